@@ -21,7 +21,7 @@ func (c *Context) call(ctx context.Context, f Value, args []any, values []Value)
 		c.owner.Release()
 		return f.callInVisit(ctx, args, values)
 	}
-	returned, function, l := false, pin.Get(), c.ownerOf(f.raw())
+	returned, function, l := false, pin.Get(t), c.ownerOf(f.raw())
 	defer func() {
 		if !returned {
 			result, err = c.resume(l, recover())

@@ -139,7 +139,7 @@ func (c *Context) withSource(ctx context.Context, source Source, body func(t *la
 func (c *Context) load(l Language, root *lang.Root) lang.Value {
 	pin, seen := c.loaded[root]
 	if pin != nil {
-		return l.Load(c.thread, root, pin.Get())
+		return l.Load(c.thread, root, pin.Get(c.thread))
 	}
 	if c.origin != nil {
 		if earlier, ok := c.origin.loaded[root]; ok {

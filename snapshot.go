@@ -37,7 +37,7 @@ func (c *Context) Snapshot() (*Snapshot, error) {
 		}
 		for root, pin := range c.loaded {
 			if pin != nil {
-				s.loaded[root] = pin.Get()
+				s.loaded[root] = pin.Get(t)
 			}
 		}
 		return nil

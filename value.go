@@ -93,7 +93,7 @@ func (c *Context) unwrap(v *Value) lang.Value {
 		return v.raw()
 	case *vm.Pin:
 		if v.c == c {
-			return object.Get()
+			return object.Get(c.thread)
 		}
 	case string:
 		return c.thread.NewString(object).Value()

@@ -7,24 +7,27 @@ import (
 )
 
 // A unit is a function as one context runs it: a pinned heap object with these
-// fields and then a copy of the code, in which sites keep their state.
+// fields and then a copy of the code, in which sites keep their state. One without code ends early.
 const (
 	UnitEntry    = 8  // 64 bits: the machine address that compiled callers call
 	UnitHeader   = 16 // 32 bits: the upper half of its interpreter frames' first word
 	UnitParams   = 20 // 16 bits
 	UnitFlags    = 22 // 16 bits: Set.PlainFlags if the interpreter can call it without help
-	UnitHeat     = 24 // 32 bits: counts down to compilation
+	UnitMade     = 24 // 32 bits: the closures made of it, up to 2
 	UnitRoot     = 28 // 32 bits: the handle of its root
-	UnitMade     = 32 // 32 bits: the closures made of it, up to 2
+	UnitHeat     = 32 // 32 bits: counts down to compilation
 	UnitFailures = 36 // 32 bits: how often its machine code was discarded
 	UnitCode     = 40 // value: its machine code, or nil
 	UnitLoops    = 48 // value: the first of its loops' machine codes, or nil
 	UnitSole     = 56 // value: the assumption that it has one closure, or nil
 	UnitStart    = 64
 	// UnitLoaded, in a lazy unit, is a value: the unit that it stands in for, or nil.
-	UnitLoaded = UnitStart
+	UnitLoaded = NativeUnitSize
 	// UnitLoader, in a lazy unit, has 32 bits: one more than the handle of its loader, or zero.
-	UnitLoader = UnitFailures
+	UnitLoader = UnitHeader
+
+	NativeUnitSize = UnitHeat
+	LazyUnitSize   = UnitLoaded + heap.Word
 )
 
 // The flags of a unit.

@@ -10,10 +10,10 @@ import (
 // A callTarget is a cache of a call site that has a unit which can die.
 type callTarget struct{ caller, cache, flags uint32 }
 
-// noteTarget puts callee in cache i of a call in the unit caller.
-func (t *Thread) noteTarget(caller uint32, in *bytecode.Instr, i int, callee uint32) {
-	start := caller + bytecode.UnitStart + uint32(in.PC)*heap.Word
-	target := callTarget{caller, start + uint32(in.Layout.Cache+i)*heap.Word, start + callFlagsOffset}
+// noteTarget puts callee in cache i of the call that the top frame is at.
+func (t *Thread) noteTarget(i int, callee uint32) {
+	caller, start := t.unitAt(t.ctl.SP), *t.half(t.ctl.SP)
+	target := callTarget{caller, start + callTargetsOffset + uint32(i)*heap.Word, start + callFlagsOffset}
 	*t.value(target.cache) = heap.Small(int(callee))
 	if callee != caller && callee >= t.heap.ImageEnd() {
 		t.targets = append(t.targets, target)

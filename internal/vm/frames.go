@@ -51,7 +51,11 @@ func (t *Thread) extent(f Fiber) (start, end uint32) {
 
 // Operation returns the opcode of the instruction that a boundary or a fill function runs for.
 func (t *Thread) Operation() bytecode.Opcode {
-	if word := *t.word(t.ctl.SP); t.returnsToCode(word) {
+	switch word := *t.word(t.ctl.SP); {
+	case frameType(word) == bytecode.InterpreterFrame:
+		unit, pc := t.position(t.ctl.SP)
+		return t.rootOf(unit).code.OpcodeAt(pc)
+	case t.returnsToCode(word):
 		c, site := t.siteOf(word)
 		record := &c.Frames[site.Frames.Start]
 		return c.Scopes[record.Scope].Function.OpcodeAt(int(record.PC))

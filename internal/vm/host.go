@@ -27,9 +27,6 @@ func (t *Thread) NewHost(x any, fields int) Host {
 	handle := t.handles.add(x)
 	h.Store64(heap.Immutable, hostHandle, uint64(handle))
 	t.heap.AddExternal(hostCost)
-	if t.dropHost == nil {
-		t.dropHost = t.releaseHost
-	}
 	t.heap.TrackNumbered(h.Value(), handle, t.dropHost)
 	return h
 }

@@ -58,11 +58,21 @@ func (m *Interp) Call(callee uint64, argc int, opcode bytecode.Opcode) Step {
 	return t.drive(doCall)
 }
 
-var callFlagsOffset = uint32(2 * (bytecode.FrameworkOps()[bytecode.Call].Layout().List + bytecode.ListFlagsField))
+// These are the same in each kind of call.
+var (
+	callLayout        = bytecode.FrameworkOps()[bytecode.Call].Layout()
+	callFlagsOffset   = uint32(2 * (callLayout.List + bytecode.ListFlagsField))
+	callTargetsOffset = uint32(callLayout.Cache * heap.Word)
+)
 
 // callFlags returns the flags of the call that the top frame is at.
 func (t *Thread) callFlags() *uint16 {
 	return (*uint16)(t.pointer(*t.half(t.ctl.SP) + callFlagsOffset))
+}
+
+// callTargets returns the caches of that call.
+func (t *Thread) callTargets() *[bytecode.CallTargets]Value {
+	return (*[bytecode.CallTargets]Value)(t.pointer(*t.half(t.ctl.SP) + callTargetsOffset))
 }
 
 // Profile notes a function that the current call site has not seen.
@@ -82,7 +92,7 @@ func (t *Thread) profileOther(callee Value) {
 		*flags |= bytecode.SawOther | bytecode.Megamorphic
 		return
 	}
-	if in := t.instrAt(t.position(t.ctl.SP)); *flags&bytecode.SawMethod == 0 && !in.Cache(0).IsNil() {
+	if *flags&bytecode.SawMethod == 0 && !t.callTargets()[0].IsNil() {
 		*flags |= bytecode.Megamorphic
 	}
 	if *flags |= bytecode.SawMethod; *flags&bytecode.Megamorphic == 0 {
@@ -92,17 +102,16 @@ func (t *Thread) profileOther(callee Value) {
 
 func (t *Thread) profileTarget(callee Value) {
 	target := Function{t.Follow(callee)}.loadedUnit(t)
-	unit, pc := t.position(t.ctl.SP)
-	in := t.instrAt(unit, pc)
-	for i := range bytecode.CallTargets {
-		if in.Cache(i).IsNil() {
-			t.noteTarget(unit, &in, i, target)
+	for i, seen := range t.callTargets() {
+		if seen.IsNil() {
+			t.noteTarget(i, target)
+			return
 		}
-		if heap.Offset(in.Cache(i)) == target {
+		if heap.Offset(seen) == target {
 			return
 		}
 	}
-	*in.Flags() |= bytecode.Megamorphic
+	*t.callFlags() |= bytecode.Megamorphic
 }
 
 // Return gives v to the top frame, which is not the interpreter's.

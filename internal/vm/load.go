@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"sync"
-
 	"github.com/porcini-vm/porcini/internal/bytecode"
 	"github.com/porcini-vm/porcini/internal/heap"
 )
@@ -22,31 +20,16 @@ func (t *Thread) load(r *Root) uint32 { return t.loadWithin(nil, r) }
 func (t *Thread) loadWithin(outer *loader, r *Root) uint32 {
 	l := &t.plainLoader
 	if r.Retains > 0 || outer != nil {
-		l = &loader{retains: r.Retains, outer: outer}
-	}
-	if l.t == nil {
-		l.t, l.release = t, l.unload
+		l = &loader{t: t, retains: r.Retains, outer: outer}
+		l.release = l.unload
 	}
 	if outer != nil {
 		outer.units++
 	}
 	t.heap.AddExternal(l.retains)
-	if r.code == nil {
-		return l.unit(r, nil)
-	}
-	strings := spareStrings.Get().(map[string]Value)
-	unit := l.unit(r, strings)
-	if len(strings) <= maxSpareStrings {
-		clear(strings)
-		spareStrings.Put(strings)
-	}
-	return unit
+	var room [64]uint32
+	return l.unit(r, &stringSet{offsets: room[:]})
 }
-
-// spareStrings has empty maps for loader.unit. Clearing one takes as long as it ever was large.
-var spareStrings = sync.Pool{New: func() any { return map[string]Value{} }}
-
-const maxSpareStrings = 48
 
 // unload forgets a unit that has died.
 func (l *loader) unload(unit uint32) {
@@ -75,57 +58,54 @@ func (r *Root) size() int {
 }
 
 // unit loads r. Strings has the one object for each distinct string so far.
-func (l *loader) unit(r *Root, strings map[string]Value) uint32 {
+func (l *loader) unit(r *Root, strings *stringSet) uint32 {
 	t, f := l.t, r.code
-	words := bytecode.UnitStart/heap.Word - 1
-	if f != nil {
-		words += len(f.Code)
-	} else if r.lazy != nil {
-		words++
-	}
-	ref := t.NewPinned(heap.KindUnit, words)
-	unit := heap.OffsetOf(ref)
-	clear(ref.Bytes(bytecode.UnitEntry, bytecode.UnitCode-bytecode.UnitEntry))
-	*t.half(unit + bytecode.UnitRoot) = t.roots.add(r)
-	t.resetEntry(unit)
-	l.units++
-	t.heap.TrackNumbered(ref.Box(heap.KindUnit), unit, l.release)
-	t.heap.AddExternal(r.size())
-	if r.lazy != nil {
-		*t.unitFlags(unit) = bytecode.UnitLazy
+	switch {
+	case r.lazy != nil:
+		unit := l.allocate(r, bytecode.LazyUnitSize, bytecode.UnitLazy)
+		*t.value(unit + bytecode.UnitLoaded) = heap.Nil()
 		l.noteLazy(unit)
 		return unit
-	}
-	if f == nil {
-		*t.unitFlags(unit) = bytecode.UnitNative
-		t.resetEntry(unit)
+	case f == nil:
+		unit := l.allocate(r, bytecode.NativeUnitSize, bytecode.UnitNative)
+		*t.half(unit + bytecode.UnitMade) = manyClosures
 		return unit
 	}
+	flags := f.Set.PlainFlags()
+	if f.Variadic {
+		flags |= bytecode.UnitVariadic
+	}
+	unit := l.allocate(r, bytecode.UnitStart+len(f.Code)*heap.Word, flags)
+	fillNil(t.at(unit).Values(bytecode.UnitCode, (bytecode.UnitStart-bytecode.UnitCode)/heap.Word))
 	frame := bytecode.FrameRegisters + f.Registers*heap.Word
 	*t.half(unit + bytecode.UnitHeader) = f.Set.FrameHeader() | uint32(frame)
-	*t.half(unit + bytecode.UnitParams) = uint32(f.Params)
-	if *t.unitFlags(unit) = f.Set.PlainFlags(); f.Variadic {
-		*t.unitFlags(unit) |= bytecode.UnitVariadic
-	}
-	*t.heat(unit) = t.initialHeat()
+	t.at(unit).Store16(heap.Immutable, bytecode.UnitParams, uint16(f.Params))
+	*t.heat(unit), *t.half(unit + bytecode.UnitFailures) = t.initialHeat(), 0
 	l.fill(t.unitCode(unit), r, strings)
 	t.loaded(unit)
 	t.Charge(len(f.Code) / 8)
 	return unit
 }
 
+// allocate makes a unit of r with the fields that all have. The caller writes the rest before it allocates again.
+func (l *loader) allocate(r *Root, size int, flags uint16) uint32 {
+	t := l.t
+	unit := t.heap.AllocatePinned(size)
+	ref := initHeader(t.at(unit), heap.Header(heap.KindUnit, heap.FormatValues, 0), uint32(size/heap.Word-1))
+	clear(ref.Bytes(bytecode.UnitEntry, bytecode.NativeUnitSize-bytecode.UnitEntry))
+	*t.half(unit + bytecode.UnitRoot), *t.unitFlags(unit) = t.roots.add(r), flags
+	t.resetEntry(unit)
+	l.units++
+	t.heap.TrackNumbered(ref.Box(heap.KindUnit), unit, l.release)
+	t.heap.AddExternal(r.size())
+	return unit
+}
+
 // fill copies r's code to instrs, with its constants.
-func (l *loader) fill(instrs []uint64, r *Root, strings map[string]Value) {
+func (l *loader) fill(instrs []uint64, r *Root, strings *stringSet) {
 	copy(instrs, r.code.Code)
 	for pc, text := range r.code.Strings {
-		v, ok := strings[text]
-		if !ok {
-			s := l.t.NewString(text)
-			s.Hash()
-			v = s.Value()
-			strings[text] = v
-		}
-		instrs[pc] = heap.Bits(v)
+		instrs[pc] = heap.Bits(strings.intern(l.t, text).Value())
 	}
 	values := make([]Value, 0, 8)
 	for _, c := range r.constants {

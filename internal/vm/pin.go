@@ -11,8 +11,9 @@ import (
 
 // A Pin keeps a value alive for as long as Go can reach the Pin. The object may still move.
 type Pin struct {
-	t    *Thread
 	slot uint32
+	// Go would put a small object without pointers into one block with others, and free it only with those.
+	_ *byte
 }
 
 // pins are the values that Pins keep. Go's collector tells which are still wanted.
@@ -38,14 +39,14 @@ func NewPin(t *Thread, v Value) *Pin {
 	if len(all.slots.free) == 0 && len(all.slots.items) >= max(all.sweepAt, firstPinSweep) {
 		all.sweep()
 	}
-	p := &Pin{t: t}
+	p := &Pin{}
 	p.slot = all.slots.add(pinSlot{v, weak.Make(p)})
 	all.young = append(all.young, p.slot)
 	return p
 }
 
-// Get returns the value, wherever it is now.
-func (p *Pin) Get() Value { return p.t.pins.slots.items[p.slot].value }
+// Get returns the value, wherever it is now in the thread that has pinned it.
+func (p *Pin) Get(t *Thread) Value { return t.pins.slots.items[p.slot].value }
 
 // sweep frees the slots of the Pins that Go has collected, and reports whether there were any.
 func (p *pins) sweep() bool {

@@ -164,6 +164,9 @@ func (t *Thread) CountClosure(unit Ref) {
 		return
 	}
 	unit.Store32(heap.Immutable, bytecode.UnitMade, unit.Load32(heap.Immutable, bytecode.UnitMade)+1)
+	if unit.Load8(heap.Immutable, bytecode.UnitFlags)&bytecode.UnitLazy != 0 {
+		return
+	}
 	if sole := unit.Load(heap.AliasSlot, bytecode.UnitSole); !sole.IsNil() {
 		Assumption{t.Follow(sole)}.Invalidate(t, "the function got a second closure")
 	}

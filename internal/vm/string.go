@@ -2,8 +2,6 @@ package vm
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
 	"math/rand/v2"
 	"unsafe"
 
@@ -33,10 +31,6 @@ const (
 	// MaxString is the greatest length of a string.
 	MaxString = 1<<31 - 1
 )
-
-// Hashes have two random keys, so that no script can prepare strings that collide.
-// Those lie in the fixed part of the heap, as an image's hashes must hold in another process.
-const hashKeys = code.ByteStrings + 256*code.ByteStringSize
 
 // Kind makes String an operand type.
 func (String) Kind() heap.Kind { return heap.KindString }
@@ -106,38 +100,16 @@ func (s String) ComputeHash() uint32 {
 	if h != 0 {
 		return h
 	}
-	k0, k1 := s.Null().Load64(heap.Immutable, hashKeys), s.Null().Load64(heap.Immutable, hashKeys+heap.Word)
-	n, first, second := s.Len(), uint64(0), uint64(0)
-	switch {
+	switch n := s.Len(); {
 	case n > 2*heap.Word:
-		first, second = digest(s.Bytes(), k0, k1)
+		h = hasherOf(s.Ref).long(s.Bytes())
 	case n > heap.Word:
-		first, second = s.wordAt(0), s.wordAt(1)
+		h = hasherOf(s.Ref).words(n, s.wordAt(0), s.wordAt(1))
 	default:
-		first = s.wordAt(0)
+		h = hasherOf(s.Ref).words(n, s.wordAt(0), 0)
 	}
-	hi, lo := bits.Mul64(first^k0, second^k1)
-	h = uint32(mix(hi^uint64(n), lo^k0))>>1 | 1<<30
 	s.Store32(heap.Immutable, heap.HashOffset, h)
 	return h
-}
-
-func mix(a, b uint64) uint64 {
-	hi, lo := bits.Mul64(a, b)
-	return hi ^ lo
-}
-
-// digest reduces b, of more than two words, to two words. Its two chains run side by side.
-func digest(b []byte, k0, k1 uint64) (x, y uint64) {
-	word := binary.LittleEndian.Uint64
-	last := b[len(b)-16:]
-	for x, y = k0, k1; len(b) > 32; b = b[32:] {
-		x, y = mix(word(b)^k1, word(b[8:])^x), mix(word(b[16:])^k0, word(b[24:])^y)
-	}
-	if len(b) > 16 {
-		x = mix(word(b)^k1, word(b[8:])^x)
-	}
-	return x, mix(word(last)^k0, word(last[8:])^y)
 }
 
 func (t *Thread) initFixedStrings() {

@@ -14,7 +14,7 @@
 //	thread.go, keep.go     the Thread, and Go's references into its heap; anchor.go has those that graphs can read
 //	language.go            the languages that share it
 //	visit.go, pin.go       the host's calls, and the values that it holds between them; outermost.go has the quickest
-//	objects.go, string.go  the objects that the framework defines
+//	objects.go, string.go  the objects that the framework defines; hash.go has the hashes of strings
 //	host.go, table.go      Go values in the heap, and the numbers that stand for them
 //	entry.go, call.go      calls from Go, and of bytecode or machine code
 //	native.go, tail.go     calls of Go functions, and how those and operations ask for one
@@ -35,6 +35,7 @@ package vm
 
 import (
 	"errors"
+	"sync"
 	"unsafe"
 
 	"github.com/porcini-vm/porcini/internal/bytecode"
@@ -105,13 +106,12 @@ type Thread struct {
 	// Unflushed is set by a language that has buffered output, and cleared by its Flush.
 	Unflushed bool
 
-	kept     []Value
-	dropHost func(handle uint32) // releaseHost, bound once
-	pins     pins
-	targets  []callTarget
-	handles  table[any]
-	roots    table[*Root]
-	shared   map[*Root]uint32 // the units that NewFunction has made
+	kept    []Value
+	pins    pins
+	targets []callTarget
+	handles table[any]
+	roots   table[*Root]
+	shared  map[*Root]uint32 // the units that NewFunction has made
 	// plainLoader serves the roots that retain nothing.
 	plainLoader loader
 	// lazyLoaders has the loaders of the lazy units that have not been called.
@@ -137,7 +137,7 @@ type Thread struct {
 	tiers
 	hooks
 	probing
-	handler code.Handler
+	bound
 	pending action // what drive does once machine code has left
 	stats   Stats
 
@@ -149,6 +149,24 @@ type Thread struct {
 		roots   [8]*Root
 	}
 }
+
+// bound has the methods that a Thread hands to others. Binding each allocates, so they stay with one that is reused.
+type bound struct {
+	handler    code.Handler
+	heapConfig heap.Config // only its functions
+	dropHost   func(handle uint32)
+	dropUnit   func(unit uint32) // of plainLoader
+}
+
+// spareThreads has threads that are zero but for what they have bound. Making one is a fifth of a short context's life.
+var spareThreads = sync.Pool{New: func() any {
+	t := new(Thread)
+	t.bound = bound{
+		handler: t.newHandler(), dropHost: t.releaseHost, dropUnit: t.plainLoader.unload,
+		heapConfig: heap.Config{Roots: (*roots)(t), Marked: t.forgetDead, Request: t.requestCollection, TimeLeft: t.timeLeft},
+	}
+	return t
+}}
 
 // Stats counts what a Thread has done.
 type Stats struct {
@@ -177,13 +195,11 @@ func NewThread(l *Language, config Config) (*Thread, error) {
 }
 
 func newThread(config Config, image *Image) (*Thread, error) {
-	t := &Thread{image: image, config: config, liveArgs: -1}
+	t := spareThreads.Get().(*Thread)
+	t.image, t.config, t.liveArgs, t.plainLoader = image, config, -1, loader{t: t, release: t.dropUnit}
 	t.kept, t.entries, t.targets, t.roots.items = t.room.kept[:0], t.room.entries[:0], t.room.targets[:0], t.room.roots[:0]
-	heapConfig := heap.Config{
-		Limit: config.MaxMemory, Stress: config.StressGC,
-		Roots: (*roots)(t), Marked: t.forgetDead, Request: t.requestCollection, TimeLeft: t.timeLeft,
-	}
-	if image != nil {
+	heapConfig := t.heapConfig
+	if heapConfig.Limit, heapConfig.Stress = config.MaxMemory, config.StressGC; image != nil {
 		heapConfig.Image = image.heap
 	}
 	h, err := heap.New(heapConfig)
@@ -196,19 +212,21 @@ func newThread(config Config, image *Image) (*Thread, error) {
 	t.maxStack = int(min(maxStack, h.Limit()/4))
 	t.maxEntries = int(min(max(h.Limit()/entryCost, fewestEntries), mostEntries))
 	t.ctl.MaxNesting = uint32(min(maxNesting, h.Limit()/nestingCost))
-	t.handler, t.observed = t.newHandler(), config.Tools.Sampler != nil
+	t.observed = config.Tools.Sampler != nil
 	t.initTiers()
 	t.ctl.Steps = t.stepsPerRun()
 	t.refill()
 	return t, nil
 }
 
-// Close frees the memory of t, which must not be running.
+// Close frees the memory of t, which must not be running. Nothing may use t afterwards, as it may be another context's.
 func Close(t *Thread) error {
 	t.unsetAlarm()
 	err := errors.Join(t.closeTools(), t.closeTiers(), t.heap.Close())
-	// The heap may serve another thread from now on.
-	t.heap = nil
+	kept := t.bound
+	*t = Thread{}
+	t.bound = kept
+	spareThreads.Put(t)
 	return err
 }
 

@@ -18,7 +18,7 @@ func (t *Thread) upgradeRunning() {
 
 // upgradeCallee does the same for the code whose prologue polls.
 func (t *Thread) upgradeCallee() {
-	if object := *t.value(Function{t.Follow(t.ctl.Callee)}.unit() + bytecode.UnitCode); !object.IsNil() {
+	if object := *t.value(Function{t.Follow(t.ctl.Callee)}.loadedUnit(t) + bytecode.UnitCode); !object.IsNil() {
 		t.upgradeIfAffordable(t.compiledOf(t.Follow(object)))
 	}
 }

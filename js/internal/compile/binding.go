@@ -48,29 +48,28 @@ func (kind globalDeclaration) appendTo(list []byte, name string) []byte {
 	return append(append(append(list, 'a'+byte(kind)), name...), ' ')
 }
 
-// eachDeclaration visits those of such a list. This is a safepoint.
-func eachDeclaration(t *lang.Thread, list lang.Value, visit func(name string, kind globalDeclaration)) {
+// eachDeclaration visits those of such a list, which is the first argument. This is a safepoint.
+func eachDeclaration(t *lang.Thread, args lang.Args, visit func(name object.Key, kind globalDeclaration)) {
 	const bytesPerGlobal = 128
-	text := strings.Clone(lang.String{Ref: t.Follow(list)}.View())
-	t.Reserve(strings.Count(text, " ") * bytesPerGlobal)
-	for text != "" {
-		var item string
-		item, text, _ = strings.Cut(text, " ")
-		t.Work(1)
-		visit(item[1:], globalDeclaration(item[0]-'a'))
+	list := func() string { return lang.String{Ref: t.Follow(args.Get(1))}.View() }
+	t.Reserve(strings.Count(list(), " ") * bytesPerGlobal)
+	for at := 0; at < len(list()); t.Work(1) {
+		item, _, _ := strings.Cut(list()[at:], " ")
+		at += len(item) + 1
+		visit(object.NamedKey(t, item[1:]), globalDeclaration(item[0]-'a'))
 	}
 }
 
 // checkGlobals(declarations) throws if one cannot be made.
 func checkGlobals(t *lang.Thread, args lang.Args) lang.Value {
-	eachDeclaration(t, args.Get(1), func(name string, kind globalDeclaration) {
+	eachDeclaration(t, args, func(name object.Key, kind globalDeclaration) {
 		switch kind {
 		case globalLet, globalConst:
-			object.CheckLexical(t, object.NamedKey(t, name))
+			object.CheckLexical(t, name)
 		case globalVar, globalFunction:
-			object.CheckNoLexical(t, object.NamedKey(t, name))
-			if !object.CanDeclareVar(t, object.NamedKey(t, name), kind == globalFunction) {
-				object.Throw(t, object.TypeError, "Cannot declare the global '%s'", object.Excerpt(name))
+			object.CheckNoLexical(t, name)
+			if !object.CanDeclareVar(t, name, kind == globalFunction) {
+				object.Throw(t, object.TypeError, "Cannot declare the global '%s'", name.Show(t))
 			}
 		}
 	})
@@ -85,8 +84,8 @@ func declareFunction(t *lang.Thread, args lang.Args) lang.Value {
 
 // declareGlobals(declarations, deletable)
 func declareGlobals(t *lang.Thread, args lang.Args) lang.Value {
-	eachDeclaration(t, args.Get(1), func(name string, kind globalDeclaration) {
-		if key := object.NamedKey(t, name); kind >= globalLet {
+	eachDeclaration(t, args, func(key object.Key, kind globalDeclaration) {
+		if kind >= globalLet {
 			object.DeclareLexical(t, key, kind == globalConst)
 		} else if cell, _ := object.Lexical(t, key); cell.IsNull() {
 			object.DeclareVar(t, key, lang.Nil(), isTrue(args.Get(2)))

@@ -31,7 +31,6 @@ func init() { native.Compile, ops.Language.Statics = compile.Builtin, object.Sta
 
 // areas has what makes the realm, each after those that it builds on.
 var areas = []func(*lang.Thread){
-	object.Init,
 	objects.Install,
 	arrays.Install,
 	strings.Install,
@@ -53,7 +52,10 @@ var areas = []func(*lang.Thread){
 
 // Open makes the realm of t, with all of its built-ins.
 func Open(t *lang.Thread) {
-	for _, install := range areas {
-		install(t)
-	}
+	object.Init(t)
+	native.Together(t, func() {
+		for _, install := range areas {
+			install(t)
+		}
+	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/porcini-vm/porcini/js/internal/object"
 	"github.com/porcini-vm/porcini/lang"
+	"github.com/porcini-vm/porcini/lang/hashtable"
 	"github.com/porcini-vm/porcini/lang/shape"
 )
 
@@ -25,11 +26,29 @@ func functionName(name string) string {
 	return name
 }
 
+// sharedKeys is a table of the names of members, during Together.
+var sharedKeys = object.NewIntrinsic()
+
+// Together calls install, whose members share one string for each name. That shrinks the library's image.
+func Together(t *lang.Thread, install func()) {
+	const names = 640
+	sharedKeys.Set(t, hashtable.New(t, names).Box())
+	install()
+	sharedKeys.Set(t, lang.Nil())
+}
+
 func keyOf(t *lang.Thread, name string) object.Key {
 	if symbol, ok := strings.CutPrefix(name, "@@"); ok {
 		name = object.WellKnown + symbol
 	}
-	return object.Key{Raw: t.NewString(name).Value()}
+	key := t.NewString(name).Value()
+	if table := hashtable.Of(t, sharedKeys.Value(t)); !table.IsNull() {
+		if e := table.Find(t, key); e != 0 {
+			return object.Key{Raw: table.Key(e)}
+		}
+		sharedKeys.Set(t, table.Put(t, key, key).Box())
+	}
+	return object.Key{Raw: key}
 }
 
 // Value declares a property whose value create makes. That must not reach a safepoint.

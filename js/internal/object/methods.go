@@ -110,9 +110,9 @@ func (o Object) GetTail(t *lang.Thread, key Key, receiver lang.Value) lang.Tail 
 	}
 }
 
-// find is Lookup without the attributes, and quicker for a name in plain objects.
+// find is Lookup without the attributes, and quicker for a name.
 func (o Object) find(t *lang.Thread, key Key) (holder Object, v lang.Value) {
-	for ; !key.IsIndex() && !o.IsNull() && o.Class() == ClassObject; o = o.Parent() {
+	for ; !key.IsIndex() && !o.IsNull() && !o.Intercepts(t, key) && !o.isLength(t, key); o = o.Parent() {
 		if v = o.Named(t, key.Name(t)); !v.Is(lang.KindAbsent) {
 			return o, v
 		}
