@@ -185,10 +185,4 @@ func (f *Function) Describe(pc int) string {
 }
 
 // OpcodeAt returns the opcode that the builder was given for the instruction at pc.
-func (f *Function) OpcodeAt(pc int) Opcode {
-	opcode := Opcode(f.Code[pc])
-	if opcode > 0 && f.Set.Ops[opcode-1].Variant == opcode {
-		return opcode - 1
-	}
-	return opcode
-}
+func (f *Function) OpcodeAt(pc int) Opcode { return f.Set.Plain(Opcode(f.Code[pc])) }

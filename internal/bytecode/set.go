@@ -80,6 +80,14 @@ type Set struct {
 	layout  []Layout
 }
 
+// Plain returns the operation of which opcode is a Variant, and any other as it is.
+func (s *Set) Plain(opcode Opcode) Opcode {
+	if opcode > 0 && s.Ops[opcode-1].Variant == opcode {
+		return opcode - 1
+	}
+	return opcode
+}
+
 // Seats is the most languages that share a context.
 const Seats = 4
 

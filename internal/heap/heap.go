@@ -44,13 +44,13 @@ import (
 const (
 	// ControlSize bytes right below the base belong to the heap's owner, apart
 	// from the two allocation words at their end.
-	ControlSize    = 4096
+	ControlSize    = 1024
 	AllocTopOffset = -16
 	AllocEndOffset = -8
 
-	// MaxArguments values at ArgumentsOffset belong to the heap's owner.
+	// MaxArguments values at ArgumentsOffset belong to the heap's owner. They start and end with a page.
 	MaxArguments    = 1 << 20
-	ArgumentsOffset = -ControlSize - MaxArguments*Word
+	ArgumentsOffset = -4096 - MaxArguments*Word
 
 	maxCards    = 1 << (32 - CardShift)
 	CardsOffset = ArgumentsOffset - maxCards

@@ -19,21 +19,28 @@ type tracking struct {
 }
 
 type trackedObject struct {
-	object  Value
-	release func(number uint32)
-	number  uint32
-	serial  uint32 // see Serial
+	object Value
+	owner  Releaser
+	number uint32
+	serial uint32 // see Serial
 }
 
 // Track arranges for release to be called, during a collection, once object is
 // dead. It must not touch the heap's objects.
 func (h *Heap) Track(object Value, release func()) {
-	h.TrackNumbered(object, 0, func(uint32) { release() })
+	h.TrackNumbered(object, 0, releaseFunc(release))
 }
 
-// TrackNumbered is Track with a function that serves many objects, and gets their numbers.
-func (h *Heap) TrackNumbered(object Value, number uint32, release func(number uint32)) {
-	h.tracked = append(h.tracked, trackedObject{object: object, release: release, number: number})
+// A Releaser hears of the deaths of objects by their numbers.
+type Releaser interface{ Release(number uint32) }
+
+type releaseFunc func()
+
+func (f releaseFunc) Release(uint32) { f() }
+
+// TrackNumbered is Track with an owner that serves many objects.
+func (h *Heap) TrackNumbered(object Value, number uint32, owner Releaser) {
+	h.tracked = append(h.tracked, trackedObject{object: object, owner: owner, number: number})
 }
 
 // serialCost is what Go holds for an object with a Serial.
@@ -49,7 +56,7 @@ func (h *Heap) Serial(object Value) (serial uint32, searched int) {
 	}
 	h.lastSerial++
 	h.AddExternal(serialCost)
-	h.tracked = append(h.tracked, trackedObject{object, func(uint32) { h.AddExternal(-serialCost) }, 0, h.lastSerial})
+	h.tracked = append(h.tracked, trackedObject{object, releaseFunc(func() { h.AddExternal(-serialCost) }), 0, h.lastSerial})
 	return h.lastSerial, len(h.tracked)
 }
 
@@ -113,7 +120,7 @@ func (h *Heap) dropDeadYoung(v *Visitor) {
 	alive := h.tracked[:h.oldTracked]
 	for _, t := range h.tracked[h.oldTracked:] {
 		if v.IsYoung(t.object) && h.header(Offset(t.object)).format() != formatMoved {
-			t.release(t.number)
+			t.owner.Release(t.number)
 			continue
 		}
 		alive = append(alive, t)
@@ -153,7 +160,7 @@ func (h *Heap) dropDeadTracked() {
 	h.tracked = slices.DeleteFunc(h.tracked, func(t trackedObject) bool {
 		dead := h.isDead(t.object)
 		if dead {
-			t.release(t.number)
+			t.owner.Release(t.number)
 		}
 		return dead
 	})

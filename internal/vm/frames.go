@@ -53,8 +53,9 @@ func (t *Thread) extent(f Fiber) (start, end uint32) {
 func (t *Thread) Operation() bytecode.Opcode {
 	switch word := *t.word(t.ctl.SP); {
 	case frameType(word) == bytecode.InterpreterFrame:
-		unit, pc := t.position(t.ctl.SP)
-		return t.rootOf(unit).code.OpcodeAt(pc)
+		if opcode := *(*bytecode.Opcode)(t.pointer(uint32(word))); opcode != bytecode.Trap {
+			return t.seats[frameSeat(word)].Operations.Set.Plain(opcode)
+		}
 	case t.returnsToCode(word):
 		c, site := t.siteOf(word)
 		record := &c.Frames[site.Frames.Start]

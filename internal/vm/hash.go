@@ -26,11 +26,15 @@ func (h hasher) text(s string) uint32 {
 	if len(s) > 2*heap.Word {
 		return h.long(unsafe.Slice(unsafe.StringData(s), len(s)))
 	}
-	var words [2]uint64
-	for i := range len(s) {
-		words[i/heap.Word] |= uint64(s[i]) << (i % heap.Word * 8)
+	split := min(len(s), heap.Word)
+	return h.words(len(s), wordOf(s[:split]), wordOf(s[split:]))
+}
+
+func wordOf(s string) (word uint64) {
+	for i := len(s) - 1; i >= 0; i-- {
+		word = word<<8 | uint64(s[i])
 	}
-	return h.words(len(s), words[0], words[1])
+	return word
 }
 
 // words returns the hash of n bytes that come to two words.

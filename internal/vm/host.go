@@ -27,11 +27,16 @@ func (t *Thread) NewHost(x any, fields int) Host {
 	handle := t.handles.add(x)
 	h.Store64(heap.Immutable, hostHandle, uint64(handle))
 	t.heap.AddExternal(hostCost)
-	t.heap.TrackNumbered(h.Value(), handle, t.dropHost)
+	t.heap.TrackNumbered(h.Value(), handle, (*hosts)(t))
 	return h
 }
 
-func (t *Thread) releaseHost(handle uint32) {
+// hosts is a Thread as the owner of its Go values.
+type hosts Thread
+
+// Release forgets the value of a Host that has died.
+func (h *hosts) Release(handle uint32) {
+	t := (*Thread)(h)
 	t.handles.remove(handle)
 	t.heap.AddExternal(-hostCost)
 }

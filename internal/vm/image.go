@@ -243,7 +243,7 @@ func (image *Image) NewThread(config Config) (*Thread, error) {
 	if image.heap.Used > config.MaxMemory {
 		return nil, fmt.Errorf("%w: the snapshot takes %d bytes", heap.ErrMemoryLimit, image.heap.Used)
 	}
-	t, err := newThread(config, image)
+	t, err := newThread(&config, image)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ type loader struct {
 	t *Thread
 	// retains is counted as long as any of the units lives.
 	retains, units int
-	release        func(unit uint32) // unload, bound only once
 	// outer has loaded the lazy root that this one's stands for. It counts this one among its units.
 	outer *loader
 }
@@ -21,7 +20,6 @@ func (t *Thread) loadWithin(outer *loader, r *Root) uint32 {
 	l := &t.plainLoader
 	if r.Retains > 0 || outer != nil {
 		l = &loader{t: t, retains: r.Retains, outer: outer}
-		l.release = l.unload
 	}
 	if outer != nil {
 		outer.units++
@@ -31,8 +29,8 @@ func (t *Thread) loadWithin(outer *loader, r *Root) uint32 {
 	return l.unit(r, &stringSet{offsets: room[:]})
 }
 
-// unload forgets a unit that has died.
-func (l *loader) unload(unit uint32) {
+// Release forgets a unit that has died.
+func (l *loader) Release(unit uint32) {
 	t := l.t
 	size := t.rootOf(unit).size()
 	for ; l != nil; l = l.outer {
@@ -96,7 +94,7 @@ func (l *loader) allocate(r *Root, size int, flags uint16) uint32 {
 	*t.half(unit + bytecode.UnitRoot), *t.unitFlags(unit) = t.roots.add(r), flags
 	t.resetEntry(unit)
 	l.units++
-	t.heap.TrackNumbered(ref.Box(heap.KindUnit), unit, l.release)
+	t.heap.TrackNumbered(ref.Box(heap.KindUnit), unit, l)
 	t.heap.AddExternal(r.size())
 	return unit
 }

@@ -147,6 +147,7 @@ type Thread struct {
 		entries [2]entry
 		targets [4]callTarget
 		roots   [8]*Root
+		loaders [4]*loader
 	}
 }
 
@@ -154,15 +155,13 @@ type Thread struct {
 type bound struct {
 	handler    code.Handler
 	heapConfig heap.Config // only its functions
-	dropHost   func(handle uint32)
-	dropUnit   func(unit uint32) // of plainLoader
 }
 
 // spareThreads has threads that are zero but for what they have bound. Making one is a fifth of a short context's life.
 var spareThreads = sync.Pool{New: func() any {
 	t := new(Thread)
 	t.bound = bound{
-		handler: t.newHandler(), dropHost: t.releaseHost, dropUnit: t.plainLoader.unload,
+		handler:    t.newHandler(),
 		heapConfig: heap.Config{Roots: (*roots)(t), Marked: t.forgetDead, Request: t.requestCollection, TimeLeft: t.timeLeft},
 	}
 	return t
@@ -181,7 +180,7 @@ type Stats struct {
 
 // NewThread makes a context for l.
 func NewThread(l *Language, config Config) (*Thread, error) {
-	t, err := newThread(config, nil)
+	t, err := newThread(&config, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -194,10 +193,11 @@ func NewThread(l *Language, config Config) (*Thread, error) {
 	return t, nil
 }
 
-func newThread(config Config, image *Image) (*Thread, error) {
+func newThread(config *Config, image *Image) (*Thread, error) {
 	t := spareThreads.Get().(*Thread)
-	t.image, t.config, t.liveArgs, t.plainLoader = image, config, -1, loader{t: t, release: t.dropUnit}
+	t.image, t.config, t.liveArgs, t.plainLoader = image, *config, -1, loader{t: t}
 	t.kept, t.entries, t.targets, t.roots.items = t.room.kept[:0], t.room.entries[:0], t.room.targets[:0], t.room.roots[:0]
+	t.lazyLoaders.items = t.room.loaders[:0]
 	heapConfig := t.heapConfig
 	if heapConfig.Limit, heapConfig.Stress = config.MaxMemory, config.StressGC; image != nil {
 		heapConfig.Image = image.heap

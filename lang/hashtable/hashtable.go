@@ -64,7 +64,16 @@ func New(t *lang.Thread, capacity int) Table {
 		t.Abort(lang.ErrMemoryLimit)
 	}
 	end, buckets := layout(capacity)
-	h := Table{t.NewZeros(lang.KindHash, size(capacity)/lang.Word-1)}
+	return allocate(t, end, buckets)
+}
+
+// NewTight is New for a small table that is unlikely to grow. It has no room to spare, and half the buckets.
+func NewTight(t *lang.Thread, capacity int) Table {
+	return allocate(t, int(First)+capacity*int(Step), 1<<bits.Len(uint(max(capacity, 2)-1)))
+}
+
+func allocate(t *lang.Thread, end, buckets int) Table {
+	h := Table{t.NewZeros(lang.KindHash, (end+4*buckets)/lang.Word-1)}
 	h.Store32(lang.AliasHash, endOffset, uint32(First))
 	h.Store32(lang.Immutable, maskOffset, uint32(buckets-1))
 	h.Store32(lang.Immutable, bucketsOffset, uint32(end))

@@ -101,7 +101,8 @@ func (f *function) isPaged(v *syntax.Variable) bool {
 
 // Load makes a function of root. The given values are its captures from 1 on.
 func Load(t *lang.Thread, root *lang.Root, captures ...lang.Value) lang.Value {
-	all := append([]lang.Value{lang.Nil()}, captures...)
+	all := append(make([]lang.Value, 0, 4), lang.Nil())
+	all = append(all, captures...)
 	if len(all) <= directCaptures {
 		return t.Load(root, all...).Box(lang.KindMethod)
 	}

@@ -107,33 +107,41 @@ func (o Object) notedAttributes(t *lang.Thread, key Key) shape.Attributes {
 	if a := o.Notes().Get(t, key.Raw); !a.IsNil() {
 		return shape.Attributes(a.Small())
 	}
-	return o.usualAttributes(key)
+	return o.usualAttributes(t, key)
 }
 
-// usualAttributes returns what key has unless it is noted: Hidden for a name of a Furnished object, and otherwise none.
-func (o Object) usualAttributes(key Key) shape.Attributes {
+// usualAttributes returns what key has unless it is noted: none or, in a Furnished object, what the standard gives most built-ins.
+func (o Object) usualAttributes(t *lang.Thread, key Key) shape.Attributes {
 	// A Furnished object's first note has a key that no property has.
-	if notes := o.Notes(); notes.Places() > 0 && notes.Key(hashtable.First).Is(lang.KindTrue) && !key.IsIndex() {
-		return Hidden
+	switch notes := o.Notes(); {
+	case notes.Places() == 0 || !notes.Key(hashtable.First).Is(lang.KindTrue) || key.IsIndex():
+		return 0
+	case key.Is(t, SymbolToStringTag), o.Class() == ClassFunction && (key.Is(t, NameLength) || key.Is(t, NameName)):
+		return ReadOnly | Hidden
+	case o.Class() == ClassFunction && key.Is(t, NamePrototype):
+		return Constant
 	}
-	return 0
+	return Hidden
 }
 
-// Furnish makes o a dictionary with room for so many more keys, which need no notes if they are Hidden.
-// That shrinks the library's image. The caller must Watch o, so that nothing but Put adds a key.
+// Furnish makes o a dictionary with room for so many more keys, which need no notes if they have the usual attributes
+// of built-ins. That shrinks the library's image. The caller must Watch o, so that nothing but Put adds a key.
 func (o Object) Furnish(t *lang.Thread, more int) {
 	o.MakeDictionary(t)
-	h, notes := hashtable.New(t, o.Hash().Places()+more), hashtable.New(t, 0).Put(t, lang.Bool(true), lang.Bool(true))
+	h := hashtable.NewTight(t, o.Hash().Places()+more)
 	h.AppendAll(o.Hash())
+	attributes := make([]shape.Attributes, 0, 8)
 	for e := hashtable.First; e < h.End(); e += hashtable.Step {
-		if key := (Key{h.Key(e)}); !h.Value(e).IsNil() {
-			if a := o.notedAttributes(t, key); a != Hidden || key.IsIndex() {
-				notes = notes.Put(t, key.Raw, lang.Small(int(a)))
-			}
-		}
+		attributes = append(attributes, o.notedAttributes(t, Key{h.Key(e)}))
 	}
 	o.ReplaceHash(t, h)
-	o.SetNotes(notes)
+	// Objects can share this table because it is full: any note makes a copy.
+	o.SetNotes(hashtable.Of(t, furnishedNotes.Value(t)))
+	for i, a := range attributes {
+		if e := hashtable.First + hashtable.Entry(i)*hashtable.Step; !h.Value(e).IsNil() {
+			o.SetNotes(o.notesWith(t, Key{h.Key(e)}, a))
+		}
+	}
 }
 
 // Put stores a property, whether or not o has it or may have it. Key is not the length of an array.
@@ -200,15 +208,18 @@ func (o Object) putInTable(t *lang.Thread, key Key, v lang.Value, a shape.Attrib
 }
 
 func (o Object) note(t *lang.Thread, key Key, a shape.Attributes) {
-	noted := lang.Small(int(a))
-	if a == o.usualAttributes(key) {
-		noted = lang.Nil()
-	}
-	o.SetNotes(o.Notes().Put(t, key.Raw, noted))
+	o.SetNotes(o.notesWith(t, key, a))
 	if o.Has(shape.Watched) && !key.IsIndex() && o.Hash().Find(t, key.Raw) != 0 {
 		o.Shape().SetMemo(lang.Nil())
 		o.Touch(t, key.Name(t))
 	}
+}
+
+func (o Object) notesWith(t *lang.Thread, key Key, a shape.Attributes) hashtable.Table {
+	if a == o.usualAttributes(t, key) {
+		return o.Notes().Put(t, key.Raw, lang.Nil())
+	}
+	return o.Notes().Put(t, key.Raw, lang.Small(int(a)))
 }
 
 // Remove takes a property away, whatever its attributes.
@@ -222,7 +233,7 @@ func (o Object) Remove(t *lang.Thread, key Key) {
 	}
 	o.MakeDictionary(t)
 	if e := o.Hash().Find(t, key.Raw); e != 0 {
-		o.note(t, key, o.usualAttributes(key))
+		o.note(t, key, o.usualAttributes(t, key))
 		o.Hash().Remove(e)
 	}
 }

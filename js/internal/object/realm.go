@@ -2,6 +2,7 @@ package object
 
 import (
 	"github.com/porcini-vm/porcini/lang"
+	"github.com/porcini-vm/porcini/lang/hashtable"
 	"github.com/porcini-vm/porcini/lang/shape"
 )
 
@@ -76,6 +77,8 @@ const (
 	TypedArrayLength
 
 	lastSymbol
+	// furnishedNotes is the table that the notes of each Furnished object start as.
+	furnishedNotes
 
 	numIntrinsics
 )
@@ -258,6 +261,7 @@ func Init(t *lang.Thread) {
 		}
 	}
 	lastSymbol.Set(t, lang.Small(0))
+	furnishedNotes.Set(t, hashtable.NewTight(t, 1).Put(t, lang.Bool(true), lang.Bool(true)).Box())
 	PlainElements.Set(t, t.NewAssumption().Value())
 	initPrototypes(t)
 	initShapes(t)

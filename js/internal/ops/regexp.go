@@ -30,6 +30,8 @@ const (
 	ProgramNamesShape
 	// ProgramSibling is the next cached program with the same source.
 	ProgramSibling
+	// ProgramIsLiteral is true once a literal has had it.
+	ProgramIsLiteral
 
 	ProgramFields
 )

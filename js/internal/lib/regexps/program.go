@@ -34,9 +34,13 @@ const (
 	quickPattern = 1 << 10
 )
 
+func isQuick(source string) bool {
+	return len(source) <= quickPattern && !strings.Contains(source, `\p{`) && !strings.Contains(source, `\P{`)
+}
+
 // patiently returns the result of work on a copy of source, in a way that the host can cancel if that may take long.
 func patiently[T any](t *lang.Thread, source string, work func(source string) T) T {
-	if t.Charge(len(source)); len(source) <= quickPattern && !strings.Contains(source, `\p{`) && !strings.Contains(source, `\P{`) {
+	if t.Charge(len(source)); isQuick(source) {
 		return work(source)
 	}
 	source = strings.Clone(source[:min(len(source), regex.MaxLength+1)])
@@ -51,7 +55,16 @@ func programFor(t *lang.Thread, pattern, flags lang.Value) ops.Program {
 	check(t, err)
 	pattern = source.Get()
 	keptFlags.Release()
-	return cachedProgram(t, pattern, f)
+	return cachedProgram(t, pattern, f, false)
+}
+
+// literalProgram is programFor for the strings of a literal, which the parser has checked.
+func literalProgram(t *lang.Thread, pattern, flags lang.Value) ops.Program {
+	f, err := regex.ParseFlags(object.Flat(t, flags).View())
+	check(t, err)
+	p := cachedProgram(t, pattern, f, true)
+	p.Set(ops.ProgramIsLiteral, lang.Bool(true))
+	return p
 }
 
 func textOf(t *lang.Thread, v lang.Value) lang.Value {
@@ -68,14 +81,16 @@ func check(t *lang.Thread, err error) {
 }
 
 // cachedProgram returns the program of a string value, or throws if that is no pattern.
-func cachedProgram(t *lang.Thread, source lang.Value, flags regex.Flags) ops.Program {
+func cachedProgram(t *lang.Thread, source lang.Value, flags regex.Flags, checked bool) ops.Program {
 	key, c := object.Canonical(t, source), lang.Array{Ref: t.Follow(cache.Value(t))}
 	for v := hashtable.Of(t, c.At(cacheTable)).Get(t, key.Value()); !v.IsNil(); v = ops.AsProgram(t, v).Get(ops.ProgramSibling) {
 		if p := ops.AsProgram(t, v); p.Flags() == flags {
 			return p
 		}
 	}
-	check(t, patiently(t, key.View(), func(source string) error { return regex.Check(source, flags.String()) }))
+	if !checked {
+		check(t, patiently(t, key.View(), func(source string) error { return regex.Check(source, flags.String()) }))
+	}
 	p := ops.Program{Ref: t.NewArray(int(ops.ProgramFields)).Ref}
 	p.Set(ops.ProgramSource, source)
 	p.Set(ops.ProgramFlags, lang.Small(int(flags)))
@@ -96,47 +111,27 @@ func remember(t *lang.Thread, c lang.Array, key lang.String, p ops.Program) {
 	c.Set(cacheSize, lang.Small(size+key.Len()+programOverhead))
 }
 
-// matcherCode keeps matchers out of stack traces.
-var matcherCode = &object.Code{Name: "RegExp", Internal: true}
-
-type translation struct {
-	pattern *regex.Pattern
-	root    *lang.Root
-	err     error
-}
-
-func translate(source string, flags regex.Flags, wide bool) translation {
-	pattern, err := regex.Parse(source, flags)
-	if err != nil {
-		return translation{err: err}
-	}
-	root, ok := matcher.Compile("/"+object.Excerpt(source)+"/"+flags.String(), pattern, wide)
-	if !ok {
-		err = regex.TooLarge(source, flags)
-	}
-	return translation{pattern, root, err}
-}
-
 // compile gives a program its function for strings as wide as s.
 func compile(t *lang.Thread, v, s lang.Value) {
 	program, wide := t.Keep(v), object.Flat(t, s).IsWide()
 	source := object.WTF8.Of(t, object.Flat(t, ops.AsProgram(t, program.Get()).Get(ops.ProgramSource)))
 	t.Reserve(len(source)*readingBytes + min(len(source), matcher.MaxParts)*translatingBytes)
 	p := ops.AsProgram(t, program.Release())
-	flags := p.Flags()
-	made := patiently(t, source, func(source string) translation { return translate(source, flags, wide) })
+	flags, translator := p.Flags(), translate
+	if !p.Get(ops.ProgramIsLiteral).IsNil() && isQuick(source) {
+		translator = literals.translate
+	}
+	made := patiently(t, source, func(source string) translation { return translator(request{source, flags, wide}) })
 	check(t, made.err)
-	root, pattern := made.root, made.pattern
-	root.Data = matcherCode
 	if p.Get(ops.ProgramGroups).IsNil() {
-		p.Set(ops.ProgramGroups, lang.Small(pattern.Groups))
-		p.Set(ops.ProgramNames, nameTable(t, pattern.Names))
+		p.Set(ops.ProgramGroups, lang.Small(made.groups))
+		p.Set(ops.ProgramNames, nameTable(t, made.names))
 	}
 	field := ops.NarrowMatcher
 	if wide {
 		field = ops.WideMatcher
 	}
-	p.Set(field, t.Load(root).Value())
+	p.Set(field, t.Load(made.root).Value())
 }
 
 func nameTable(t *lang.Thread, names []regex.Name) lang.Value {

@@ -134,7 +134,7 @@ func newRegExp(t *lang.Thread, p ops.Program) lang.Value {
 // literal evaluates a regular expression literal: a site that keeps the program, the pattern and the flags.
 func literal(c native.Call) lang.Value {
 	if (lang.Array{Ref: c.T.Follow(c.Arg(0))}).At(0).IsNil() {
-		p := programFor(c.T, c.Arg(1), c.Arg(2))
+		p := literalProgram(c.T, c.Arg(1), c.Arg(2))
 		lang.Array{Ref: c.T.Follow(c.Arg(0))}.Set(0, p.Value())
 	}
 	return newRegExp(c.T, ops.AsProgram(c.T, lang.Array{Ref: c.T.Follow(c.Arg(0))}.At(0)))
