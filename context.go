@@ -87,11 +87,9 @@ func (c *Context) open(l Language) error {
 	case l == nil:
 		return errNoLanguage
 	}
-	t, err := c.newThread(l)
-	if err != nil {
+	if err := c.start(l); err != nil {
 		return stopped(err)
 	}
-	c.adopt(only(l), t)
 	return nil
 }
 

@@ -52,17 +52,21 @@ func libraryImage(l Language, config *vm.Config) *vm.Image {
 	return lib.image
 }
 
-// newThread makes the thread of c, with the library of l open.
-func (c *Context) newThread(l Language) (*vm.Thread, error) {
+// start gives c a thread with the library of l open.
+func (c *Context) start(l Language) error {
 	image := libraryImage(l, &c.config.vm)
 	if image == nil {
-		return openThread(l, c.config.vm, c.config.env)
+		t, err := openThread(l, c.config.vm, c.config.env)
+		if err == nil {
+			c.adopt(only(l), t)
+		}
+		return err
 	}
 	t, err := image.NewThread(c.config.vm)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return t, c.reopen(only(l), t)
+	return c.reopen(only(l), t)
 }
 
 func openThread(l Language, config vm.Config, env Environment) (*vm.Thread, error) {

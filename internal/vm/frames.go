@@ -51,12 +51,13 @@ func (t *Thread) extent(f Fiber) (start, end uint32) {
 
 // Operation returns the opcode of the instruction that a boundary or a fill function runs for.
 func (t *Thread) Operation() bytecode.Opcode {
-	switch word := *t.word(t.ctl.SP); {
-	case frameType(word) == bytecode.InterpreterFrame:
-		if opcode := *(*bytecode.Opcode)(t.pointer(uint32(word))); opcode != bytecode.Trap {
-			return t.seats[frameSeat(word)].Operations.Set.Plain(opcode)
+	// The interpreter has just stored the lower half, so a load of the whole word would have to wait.
+	if upper := uint64(*t.half(t.ctl.SP + 4)) << 32; frameType(upper) == bytecode.InterpreterFrame {
+		if opcode := *(*bytecode.Opcode)(t.pointer(*t.half(t.ctl.SP))); opcode != bytecode.Trap {
+			return t.seats[frameSeat(upper)].Operations.Set.Plain(opcode)
 		}
-	case t.returnsToCode(word):
+	}
+	if word := *t.word(t.ctl.SP); t.returnsToCode(word) {
 		c, site := t.siteOf(word)
 		record := &c.Frames[site.Frames.Start]
 		return c.Scopes[record.Scope].Function.OpcodeAt(int(record.PC))

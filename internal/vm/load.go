@@ -19,7 +19,8 @@ func (t *Thread) load(r *Root) uint32 { return t.loadWithin(nil, r) }
 func (t *Thread) loadWithin(outer *loader, r *Root) uint32 {
 	l := &t.plainLoader
 	if r.Retains > 0 || outer != nil {
-		l = &loader{t: t, retains: r.Retains, outer: outer}
+		l = t.newLoader()
+		*l = loader{t: t, retains: r.Retains, outer: outer}
 	}
 	if outer != nil {
 		outer.units++
@@ -27,6 +28,15 @@ func (t *Thread) loadWithin(outer *loader, r *Root) uint32 {
 	t.heap.AddExternal(l.retains)
 	var room [64]uint32
 	return l.unit(r, &stringSet{offsets: room[:]})
+}
+
+func (t *Thread) newLoader() *loader {
+	for i := range t.room.loaders {
+		if l := &t.room.loaders[i]; l.t == nil {
+			return l
+		}
+	}
+	return new(loader)
 }
 
 // Release forgets a unit that has died.

@@ -141,13 +141,14 @@ type Thread struct {
 	pending action // what drive does once machine code has left
 	stats   Stats
 
-	// room is where lists start out, so that a short-lived thread allocates none.
+	// room is where lists and loaders start out, so that a short-lived thread allocates none.
 	room struct {
 		kept    [8]Value
 		entries [2]entry
 		targets [4]callTarget
 		roots   [8]*Root
-		loaders [4]*loader
+		loaders [3]loader
+		lazy    [4]*loader
 	}
 }
 
@@ -197,7 +198,7 @@ func newThread(config *Config, image *Image) (*Thread, error) {
 	t := spareThreads.Get().(*Thread)
 	t.image, t.config, t.liveArgs, t.plainLoader = image, *config, -1, loader{t: t}
 	t.kept, t.entries, t.targets, t.roots.items = t.room.kept[:0], t.room.entries[:0], t.room.targets[:0], t.room.roots[:0]
-	t.lazyLoaders.items = t.room.loaders[:0]
+	t.lazyLoaders.items = t.room.lazy[:0]
 	heapConfig := t.heapConfig
 	if heapConfig.Limit, heapConfig.Stress = config.MaxMemory, config.StressGC; image != nil {
 		heapConfig.Image = image.heap

@@ -18,6 +18,10 @@ func init() {
 	defineHelper("checkGlobals", checkGlobals)
 	defineHelper("declareFunction", declareFunction)
 	defineHelper("declareGlobals", declareGlobals)
+	defineHelper("checkAndDeclareGlobals", func(t *lang.Thread, args lang.Args) lang.Value {
+		checkGlobals(t, args)
+		return declareGlobals(t, args)
+	})
 	defineHelper("hoistGlobal", hoistGlobal)
 	defineHelper("deleteGlobal", deleteGlobal)
 	defineHelper("hasBinding", hasBinding)

@@ -65,6 +65,10 @@ func (f *function) declareGlobals(s *syntax.Scope) {
 		return
 	}
 	deletable := f.boolean(f.node.Kind == syntax.EvalCode)
+	if len(all) == len(variables) {
+		f.callHelper(none, "checkAndDeclareGlobals", f.b.String(string(all)), deletable)
+		return
+	}
 	f.callHelper(none, "checkGlobals", f.b.String(string(all)))
 	f.unbound(s, func(v *syntax.Variable, node *syntax.Function) {
 		if node != nil {

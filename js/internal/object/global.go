@@ -74,6 +74,9 @@ func GetGlobal(t *lang.Thread, name Key, quiet bool) lang.Tail {
 		}
 		return FailUninitialized(t, name)
 	}
+	if v := Global.Object(t).Named(t, name.Name(t)); !v.In(1<<lang.KindAbsent | 1<<KindAccessor) {
+		return lang.Done(v)
+	}
 	kept := t.Keep(name.Raw)
 	exists := Global.Object(t).HasProperty(t, name)
 	if name = (Key{kept.Release()}); !exists && !quiet {

@@ -112,7 +112,10 @@ func (o Object) GetTail(t *lang.Thread, key Key, receiver lang.Value) lang.Tail 
 
 // find is Lookup without the attributes, and quicker for a name.
 func (o Object) find(t *lang.Thread, key Key) (holder Object, v lang.Value) {
-	for ; !key.IsIndex() && !o.IsNull() && !o.Intercepts(t, key) && !o.isLength(t, key); o = o.Parent() {
+	for plain := !key.mayBeNumber(t) && !key.Is(t, NameLength); !o.IsNull(); o = o.Parent() {
+		if o.Has(Opaque) || !plain && (key.IsIndex() || o.Class() != ClassObject) {
+			break
+		}
 		if v = o.Named(t, key.Name(t)); !v.Is(lang.KindAbsent) {
 			return o, v
 		}

@@ -6,7 +6,7 @@
 //
 //	regexp.go     the constructor, and what is installed
 //	accessors.go  source and flags; escape.go is RegExp.escape, and legacy.go has RegExp.$1 and the like
-//	program.go    compiling patterns, and their cache
+//	program.go    compiling patterns, and their cache; translate.go has what contexts share of that
 //	exec.go       matching once
 //	match.go      match, matchAll and search
 //	replace.go    replace and replaceAll; replacer.go and splice.go build their results
