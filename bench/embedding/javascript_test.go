@@ -77,29 +77,48 @@ func BenchmarkJavaScriptCallsGo(b *testing.B) {
 	})
 }
 
+// smallScripts are named for what they use. Goja makes each built-in when a script first does.
+var smallScripts = []struct{ name, code, want string }{
+	{"strings", `
+		const words = "the quick brown fox".split(" ").map(word => word.toUpperCase());
+		words.join("-") + " " + Math.max(words.length, 2)`, smallResult},
+	{"objects", `
+		const order = {items: [{price: 3, count: 2}, {price: 5, count: 1}], member: true};
+		let total = 0;
+		for (const item of order.items) total += item.price * item.count;
+		order.member && total > 10 ? total - 1 : total`, "10"},
+	{"classes", `
+		class Counter { constructor(n) { this.n = n } get next() { return this.n + 1 } }
+		new Map([[1, new Counter(2)]]).get(1).next`, "3"},
+	{"patterns", `/^(\w+)@(\w+)\.com$/.exec("info@example.com")[2]`, "example"},
+	{"json", `JSON.stringify(JSON.parse('{"a": [1, 2, 3], "b": "x"}'))`, `{"a":[1,2,3],"b":"x"}`},
+	{"function", `function add(a, b) { return a + b } add(1, 2)`, "3"},
+	{"sum", `1 + 1`, "2"},
+}
+
 // BenchmarkJavaScriptContextLife makes a context, runs a script that has been parsed, and closes the context.
 func BenchmarkJavaScriptContextLife(b *testing.B) {
-	const code = `
-		const words = "the quick brown fox".split(" ").map(word => word.toUpperCase());
-		words.join("-") + " " + Math.max(words.length, 2)`
-	b.Run("porcini", func(b *testing.B) {
-		source := js.Source("small.js", code)
-		b.ReportAllocs()
-		for b.Loop() {
-			vm, err := porcini.NewContext()
-			must(b, err)
-			v, err := vm.Eval(b.Context(), source)
-			expect(b, as[string](b, v, err), smallResult)
-			must(b, vm.Close())
-		}
-	})
-	b.Run("goja", func(b *testing.B) {
-		program := goja.MustCompile("small.js", code, false)
-		b.ReportAllocs()
-		for b.Loop() {
-			v, err := goja.New().RunProgram(program)
-			must(b, err)
-			expect(b, v.String(), smallResult)
-		}
-	})
+	for _, script := range smallScripts {
+		b.Run(script.name+"/porcini", func(b *testing.B) {
+			source := js.Source("small.js", script.code)
+			b.ReportAllocs()
+			for b.Loop() {
+				vm, err := porcini.NewContext()
+				must(b, err)
+				v, err := vm.Eval(b.Context(), source)
+				must(b, err)
+				expect(b, v.String(), script.want)
+				must(b, vm.Close())
+			}
+		})
+		b.Run(script.name+"/goja", func(b *testing.B) {
+			program := goja.MustCompile("small.js", script.code, false)
+			b.ReportAllocs()
+			for b.Loop() {
+				v, err := goja.New().RunProgram(program)
+				must(b, err)
+				expect(b, v.String(), script.want)
+			}
+		})
+	}
 }

@@ -191,7 +191,9 @@ func (h *Heap) recycle() bool {
 	if len(s.spare) == spareRegions {
 		return false
 	}
-	*h = Heap{mapping: h.mapping}
+	kept := h.mapping
+	*h = Heap{}
+	h.mapping = kept
 	s.spare = append(s.spare, h)
 	return true
 }

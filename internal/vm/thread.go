@@ -36,6 +36,7 @@ package vm
 import (
 	"errors"
 	"sync"
+	"time"
 	"unsafe"
 
 	"github.com/porcini-vm/porcini/internal/bytecode"
@@ -238,6 +239,9 @@ func StatsOf(t *Thread) Stats {
 	s.YoungCollections, s.FullCollections, s.Allocated = h.Young, h.Full, h.Allocated
 	return s
 }
+
+// Opened returns when t was made.
+func (t *Thread) Opened() time.Time { return t.opened }
 
 // Grants returns what the host lets the guest do.
 func (t *Thread) Grants() *grant.Set { return &t.config.Grants }

@@ -6,6 +6,7 @@ package random
 
 import (
 	"math/bits"
+	"math/rand/v2"
 
 	"github.com/porcini-vm/porcini/lang"
 )
@@ -36,6 +37,14 @@ func (g Generator) Seed(a, b int64) {
 	}
 	for range warmUp {
 		g.Bits()
+	}
+}
+
+// Randomize starts a sequence that nothing predicts.
+func (g Generator) Randomize() {
+	for i := range words {
+		// The state must not be all zeros.
+		g.Store64(alias, (i+1)*lang.Word, rand.Uint64()|1)
 	}
 }
 

@@ -265,7 +265,11 @@ func (f *Family) Extend(t *lang.Thread, s Shape, key lang.String, attributes Att
 	if sibling := s.firstSuccessor(t, key, size); !sibling.IsNull() {
 		next.Init(lang.AliasVolatile, shapeSibling, sibling.Value())
 	}
-	table := hashtable.Of(t, s.Load(lang.AliasVolatile, transitionsFor(slot))).Put(t, key.Value(), next.Value())
+	table := hashtable.Of(t, s.Load(lang.AliasVolatile, transitionsFor(slot)))
+	if table.IsNull() {
+		table = hashtable.NewTight(t, 1) // Most shapes have one successor.
+	}
+	table = table.Put(t, key.Value(), next.Value())
 	// A shape lives only as long as an object, a cache or a longer shape uses it.
 	table.SetWeakness(hashtable.WeakValues)
 	s.Store(lang.AliasVolatile, transitionsFor(slot), table.Box())

@@ -149,5 +149,6 @@ func Install(t *lang.Thread, o object.Object, members ...Member) {
 			o.Put(t, keyOf(t, alias), v, m.attributes)
 		}
 	}
+	o.Trim(t)
 	o.Watch(t)
 }

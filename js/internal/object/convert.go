@@ -239,6 +239,9 @@ func PrimitiveToString(t *lang.Thread, v lang.Value) lang.Value {
 
 // ToKey is ToPropertyKey.
 func ToKey(t *lang.Thread, v lang.Value) Key {
+	if v.Is(lang.KindSmall) {
+		return IndexKey(t, v.Small())
+	}
 	return PrimitiveToKey(t, ReserveFlat(t, ToPrimitive(t, v, NameString)))
 }
 

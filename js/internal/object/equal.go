@@ -82,6 +82,8 @@ const Unordered = 2
 // ComparePrimitives orders a and b as the relational operators do. It returns -1, 0, 1 or Unordered.
 func ComparePrimitives(t *lang.Thread, a, b lang.Value) int {
 	switch {
+	case a.Is(lang.KindSmall) && b.Is(lang.KindSmall):
+		return cmp.Compare(a.Small(), b.Small())
 	case a.In(StringKinds) && b.In(StringKinds):
 		return CompareStrings(t, a, b)
 	case a.Is(KindBigInt) && b.Is(KindBigInt):

@@ -144,6 +144,15 @@ func (o Object) Furnish(t *lang.Thread, more int) {
 	}
 }
 
+// Trim gives up the room that the notes of o have for more.
+func (o Object) Trim(t *lang.Thread) {
+	if notes := o.Notes(); !notes.IsFull() {
+		trimmed := hashtable.NewTight(t, notes.Places())
+		trimmed.AppendAll(notes)
+		o.SetNotes(trimmed)
+	}
+}
+
 // Put stores a property, whether or not o has it or may have it. Key is not the length of an array.
 func (o Object) Put(t *lang.Thread, key Key, v lang.Value, a shape.Attributes) {
 	o.put(t, key, v, a, false)

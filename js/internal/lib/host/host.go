@@ -87,8 +87,8 @@ func (s *State) Freeze(*lang.Thread) (lang.Frozen, error) {
 }
 
 // Thaw implements lang.Frozen.
-func (f *Frozen) Thaw(*lang.Thread) any {
-	return &State{origin: time.Now().Add(-f.elapsed), Bundle: f.bundle}
+func (f *Frozen) Thaw(t *lang.Thread) any {
+	return &State{origin: t.Opened().Add(-f.elapsed), Bundle: f.bundle}
 }
 
 // Transcribe writes or reads f, for a stored image.

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
-	"math/rand/v2"
 
 	"github.com/porcini-vm/porcini/js/internal/native"
 	"github.com/porcini-vm/porcini/js/internal/object"
@@ -71,7 +70,7 @@ func installMath(t *lang.Thread) {
 
 // Reseed gives Math.random a sequence of its own. Each clone of a snapshot needs one.
 func Reseed(t *lang.Thread) {
-	random.Of(t, object.RandomState.Value(t)).Seed(rand.Int64(), rand.Int64())
+	random.Of(t, object.RandomState.Value(t)).Randomize()
 }
 
 func unary(name string, f func(float64) float64, inline ...lang.Opcode) native.Member {
