@@ -109,10 +109,13 @@ func TestValuesKnowTheirContext(t *testing.T) {
 	for _, err := range []error{other.Set("f", f), passed, applied} {
 		same(t, errors.Is(err, porcini.ErrOtherContext), true)
 	}
-	ok(t, c.Close())
+	kept, err := porcini.As[func() error](f)
+	ok(t, errors.Join(err, c.Close()))
+	// This context may get the memory of the closed one.
+	eval(t, newContext(t), "return print")
 	_, called := f.Call(ctx)
 	_, converted := porcini.As[int](n)
-	for _, err := range []error{called, converted, c.Set("x", 1)} {
+	for _, err := range []error{called, converted, kept(), c.Set("x", 1)} {
 		same(t, errors.Is(err, porcini.ErrClosed), true)
 	}
 	if _, err := (porcini.Value{}).Call(ctx); err == nil {

@@ -55,7 +55,7 @@ func libraryImage(l Language, config *vm.Config) *vm.Image {
 // start gives c a thread with the library of l open.
 func (c *Context) start(l Language) error {
 	image := libraryImage(l, &c.config.vm)
-	if image == nil {
+	if image == nil || image.Size() > c.config.vm.MaxMemory {
 		t, err := openThread(l, c.config.vm, c.config.env)
 		if err == nil {
 			c.adopt(only(l), t)

@@ -128,10 +128,10 @@ var stackLine = sync.OnceValue(func() *regexp.Regexp {
 // traceOf reads the property stack of an Error.
 func traceOf(t *lang.Thread, exception lang.Value) (calls trace) {
 	o, isError := object.OfClass(t, exception, object.ClassError)
-	if !isError || !o.Peek(t, object.NameStack).In(object.StringKinds) {
+	if !isError || !o.Stack(t).In(object.StringKinds) {
 		return nil
 	}
-	stack := object.Flat(t, o.Peek(t, object.NameStack))
+	stack := object.Flat(t, o.Stack(t))
 	text := object.UTF8.Of(t, object.Flat(t, stack.Slice(t, max(0, stack.Len()-4*maxMessage), stack.Len())))
 	// The message may quote the stack of another error.
 	if message := o.Peek(t, object.NameMessage); message.In(object.StringKinds) && object.StringLength(t, message) < len(text) {

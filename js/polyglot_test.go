@@ -254,3 +254,16 @@ func TestLibrariesTakeForeignValues(t *testing.T) {
 		end
 		return calls > 500`), "true")
 }
+
+func TestOnlyTheHostSettlesItsPromises(t *testing.T) {
+	h := newHost(t)
+	h.check(h.vm.Set("promise", new(porcini.Promise)))
+	h.expect(h.lua(`return pcall(function() promise:Resolve(1) end)`), "false")
+}
+
+func TestAFailedImportHasItsPosition(t *testing.T) {
+	_, err := newHost(t).vm.Eval(t.Context(), js.Source("test.js", "\nimport('absent')"))
+	if e, ok := errors.AsType[*porcini.Error](err); !ok || e.Line != 2 || len(e.Stack) != 1 {
+		t.Errorf("got %#v, want an error with one call, in line 2", err)
+	}
+}

@@ -222,7 +222,16 @@ func (e *evaluator) callUnit(c *call, st *state, unit uint32) {
 func (e *evaluator) callNative(c *call, st *state, unit uint32) {
 	in := c.site.in
 	set, op := e.Host.Inline(unit, c.argc)
-	if op == nil || c.spreads || !in.Opcode.IsCall() || heap.Offset(in.Cache(0)) != unit || in.State()&bytecode.SpecBits == 0 {
+	if op == nil || c.spreads || !in.Opcode.IsCall() {
+		e.emitCall(c, st, int64(unit))
+		return
+	}
+	// A site has the profile of its first callee. Any other, as in a helper that calls what it is given, gets every specialization.
+	active, mayDecline := uint16(bytecode.SpecBits), true
+	if heap.Offset(in.Cache(0)) == unit {
+		active, mayDecline = in.State(), c.flags()&bytecode.InlineFailed != 0
+	}
+	if active&bytecode.SpecBits == 0 {
 		e.emitCall(c, st, int64(unit))
 		return
 	}
@@ -230,7 +239,7 @@ func (e *evaluator) callNative(c *call, st *state, unit uint32) {
 		st.resize(c.site.frame.end())
 		c.done(st, results[0])
 	}}
-	if c.flags()&bytecode.InlineFailed != 0 {
+	if mayDecline {
 		declined := &flow{program: fallback(func(st *state) { e.emitCall(c, st, int64(unit)) })}
 		end.declined = func(st *state) { declined.goTo(0, st) }
 		e.flows = append(e.flows, declined)
@@ -239,7 +248,7 @@ func (e *evaluator) callNative(c *call, st *state, unit uint32) {
 			e.flows = e.flows[:len(e.flows)-1]
 		}()
 	}
-	e.apply(&site{c.site.frame, in, set}, st, op, in.State(), c.argc, end)
+	e.apply(&site{c.site.frame, in, set}, st, op, active, c.argc, end)
 }
 
 // A fallback is a program of one step, for paths to meet before they take it.

@@ -133,7 +133,8 @@ func (b importer) importAll(values []lang.Value, all []reflect.Value) ([]lang.Va
 
 // callback makes a Go function that calls f. If its type has no error to return, it panics with one.
 func (b *Bridge) callback(typ reflect.Type, f lang.Value) reflect.Value {
-	s, wrapped := newSignature(typ, 0), b.embedder.Wrap(f)
+	// The function outlives b, and then the embedder refuses to enter.
+	s, embedder, wrapped := newSignature(typ, 0), b.embedder, b.embedder.Wrap(f)
 	return reflect.MakeFunc(typ, func(in []reflect.Value) []reflect.Value {
 		var ctx context.Context
 		if s.hasContext {
@@ -141,7 +142,7 @@ func (b *Bridge) callback(typ reflect.Type, f lang.Value) reflect.Value {
 			in = in[1:]
 		}
 		out := s.newResults()
-		err := b.embedder.Enter(ctx, wrapped, func(f lang.Value) error { return b.callGuest(f, s.spread(in), out) })
+		err := embedder.Enter(ctx, wrapped, func(f lang.Value) error { return b.callGuest(f, s.spread(in), out) })
 		switch {
 		case err != nil && !s.canErr:
 			panic(err)

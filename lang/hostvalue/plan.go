@@ -106,7 +106,11 @@ func newPlan(typ reflect.Type) *plan {
 	case reflect.Func:
 		p.function = sync.OnceValue(func() *lang.Root { return newFunction(typ) })
 	}
-	for i := range typ.NumMethod() {
+	methods := typ.NumMethod()
+	if typ == reflect.TypeFor[*Future]() {
+		methods = 0 // Only the host settles one.
+	}
+	for i := range methods {
 		m := typ.Method(i)
 		p.add(&member{name: m.Name, bound: sync.OnceValue(func() *lang.Root { return newMethod(m) })})
 	}

@@ -328,5 +328,6 @@ func (f *function) importCall(dst lang.Operand, x *syntax.ImportCall) {
 		options = f.operand(x.Options)
 	}
 	f.at(x)
-	f.callHelper(dst, "importDynamic", f.text(f.referrer), specifier, options)
+	line, column := f.tree.Position(x.Pos)
+	f.callHelper(dst, "importDynamic", f.text(f.referrer), f.small(line), f.small(column), specifier, options)
 }

@@ -25,15 +25,18 @@ func (f *function) iterate(value lang.Operand, x syntax.Expr, async bool) iterat
 		f.b.Emit(ops.OpGetProp, it.next, it.source, f.b.String("next"))
 		return it
 	}
-	general, done := f.b.NewLabel(), f.b.NewLabel()
+	done := f.b.NewLabel()
 	f.b.Move(it.source, value)
-	f.b.Branch(ops.OpIsPlainArray, false, general, it.source)
-	f.b.Move(it.cursor, f.small(0))
-	f.b.Move(it.next, f.absent())
-	f.b.Jump(done)
-	f.b.Bind(general)
-	f.iteratorMethod(it.next, it.source, x)
-	f.callValue(it.source, it.next, it.source)
+	if call, ok := x.(*syntax.Call); !ok || f.freeName(call.Callee) != started {
+		general := f.b.NewLabel()
+		f.b.Branch(ops.OpIsPlainArray, false, general, it.source)
+		f.b.Move(it.cursor, f.small(0))
+		f.b.Move(it.next, f.absent())
+		f.b.Jump(done)
+		f.b.Bind(general)
+		f.iteratorMethod(it.next, it.source, x)
+		f.callValue(it.source, it.next, it.source)
+	}
 	f.perform(ops.OpRequireObject, it.source, f.b.String("Result of the Symbol.iterator method is not an object"))
 	f.b.Emit(ops.OpGetProp, it.next, it.source, f.b.String("next"))
 	f.b.Move(it.cursor, f.undefined())

@@ -19,7 +19,7 @@ type Class struct {
 
 // Install makes c in the realm of t.
 func (c *Class) Install(t *lang.Thread) {
-	constructor := c.Constructor.value(t)
+	constructor := c.Constructor.Make(t)
 	statics, inherited := object.AsObject(t, constructor), object.ObjectPrototype.Object(t)
 	if c.Parent != 0 {
 		statics.SetLink(c.Parent.Object(t).Object)

@@ -126,7 +126,8 @@ func (m Member) As(i object.Intrinsic) Member {
 	return m
 }
 
-func (m *Member) value(t *lang.Thread) lang.Value {
+// Make makes the value of m, and sets its intrinsic.
+func (m *Member) Make(t *lang.Thread) lang.Value {
 	v := m.create(t)
 	if m.intrinsic != 0 {
 		m.intrinsic.Set(t, v)
@@ -143,7 +144,7 @@ func Install(t *lang.Thread, o object.Object, members ...Member) {
 	o.Furnish(t, keys)
 	for i := range members {
 		m := &members[i]
-		v := m.value(t) //rootcheck:safe making a member is no safepoint
+		v := m.Make(t) //rootcheck:safe making a member is no safepoint
 		o.Put(t, keyOf(t, m.name), v, m.attributes)
 		for _, alias := range m.aliases {
 			o.Put(t, keyOf(t, alias), v, m.attributes)

@@ -31,6 +31,46 @@ func NewBigInt(t *lang.Thread, n *big.Int) lang.Value {
 	return r.Box(KindBigInt)
 }
 
+// NewBigWords makes the BigInt high*2^64 + low. It translates to a graph.
+func NewBigWords(t *lang.Thread, high, low uint64) lang.Value {
+	switch {
+	case high != 0:
+		r := newUnsigned(t, 2)
+		r.Store64(lang.Immutable, bigWords, low)
+		r.Store64(lang.Immutable, bigWords+lang.Word, high)
+		return r.Box(KindBigInt)
+	case low != 0:
+		r := newUnsigned(t, 1)
+		r.Store64(lang.Immutable, bigWords, low)
+		return r.Box(KindBigInt)
+	}
+	return newUnsigned(t, 0).Box(KindBigInt)
+}
+
+func newUnsigned(t *lang.Thread, words int) lang.Ref {
+	r := t.NewBytes(KindBigInt, (1+words)*lang.Word)
+	r.Store32(lang.Immutable, bigSign, uint32(min(words, 1)))
+	r.Store32(lang.AliasHeader, lang.HashOffset, 0)
+	return r
+}
+
+// LowWord returns v modulo 2^64, and whether v is a BigInt that is not negative. It translates to a graph.
+func LowWord(t *lang.Thread, v lang.Value) (uint64, bool) {
+	if !v.Is(KindBigInt) {
+		return 0, false
+	}
+	if sign := BigSign(t, v); sign <= 0 {
+		return 0, sign == 0
+	}
+	return t.Follow(v).Load64(lang.Immutable, bigWords), true
+}
+
+// WordOf is LowWord for a BigInt that is also below 2^64.
+func WordOf(t *lang.Thread, v lang.Value) (uint64, bool) {
+	word, ok := LowWord(t, v)
+	return word, ok && lang.Array{Ref: t.Follow(v)}.Len() <= 2*lang.Word
+}
+
 // CheckBits throws if no BigInt can have so many bits.
 func CheckBits(t *lang.Thread, n int) {
 	if n > MaxBigBits {

@@ -10,10 +10,9 @@ import (
 
 // NewError makes an error of a kind such as TypeError, with the stack of the running code. It runs no guest code.
 func NewError(t *lang.Thread, kind Intrinsic, message string) lang.Value {
-	o := NewWithRoom(t, ClassError, kind.Object(t), 2)
-	o.PutName(t, NameStack, lang.Nil(), Hidden)
+	o := NewErrorObject(t, kind.Object(t), 2)
 	o.PutName(t, NameMessage, NewString(t, message), Hidden)
-	o.PutName(t, NameStack, StackTrace(t, o, lang.Nil()), Hidden)
+	o.CaptureStack(t, lang.Nil())
 	return o.Self()
 }
 

@@ -62,6 +62,16 @@ func NewArguments(t *lang.Thread, pack, callee lang.Value) Object {
 	return o
 }
 
+// ArgumentsLength returns the length of o, if that is an object from NewArguments which has all of its elements in Elements and inherits none.
+func (o Object) ArgumentsLength(t *lang.Thread) (int, bool) {
+	if s := o.Shape(); s != ArgumentsShape.Shape(t) && s != StrictArgumentsShape.Shape(t) {
+		return 0, false
+	}
+	length := o.Reserved(0)
+	return length.Small(), length.Is(lang.KindSmall) && uint(length.Small()) <= uint(o.Elements().Len()) &&
+		o.Parent() == Of(t, ObjectPrototype.Value(t)) && hasPlainElements(t)
+}
+
 // ElementsOf returns the values that pack packs.
 func ElementsOf(t *lang.Thread, pack lang.Value) lang.Array {
 	n := t.Count(pack)

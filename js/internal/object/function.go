@@ -44,6 +44,8 @@ type Code struct {
 	Class string
 	// Internal functions do not show in stack traces.
 	Internal bool
+	// Bound marks the built-in code of bound functions.
+	Bound bool
 }
 
 // The internal slots of a function's object.
@@ -99,6 +101,9 @@ func (f Function) Object(t *lang.Thread) Object {
 		return o
 	}
 	code := f.Code(t)
+	if code.Bound {
+		return f.describeLate(t)
+	}
 	o := f.NewHolder(t, ClassFunction, code.Kind, functionPrototypes[code.Kind].Object(t))
 	o.PutName(t, NameLength, lang.Small(code.Length), ReadOnly|Hidden)
 	o.PutName(t, NameName, NewString(t, code.Name), ReadOnly|Hidden)
@@ -142,7 +147,10 @@ func (f Function) FunctionKind(t *lang.Thread) FunctionKind {
 	if o := f.Holder(); !o.IsNull() {
 		return o.FunctionKind()
 	}
-	return f.Code(t).Kind
+	if code := f.Code(t); !code.Bound {
+		return code.Kind
+	}
+	return f.Object(t).FunctionKind()
 }
 
 // FunctionKind returns the kind of the function whose properties o has.
@@ -230,9 +238,3 @@ func SetFunctionName(t *lang.Thread, f Object, key Key, prefix string) {
 	}
 	f.PutName(t, NameName, Concat(t, NewString(t, prefix), name), ReadOnly|Hidden)
 }
-
-// BoundTarget is the capture in which a bound function has its target.
-const BoundTarget = 1
-
-// IsBound reports whether f is a bound function. The library sets it.
-var IsBound = func(*lang.Thread, Function) bool { return false }

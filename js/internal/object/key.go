@@ -80,16 +80,22 @@ func StringKey(t *lang.Thread, s lang.Value) Key {
 }
 
 // parseIndex returns the array index that text spells, or -1.
-func parseIndex(text string) int {
-	if len(text) == 0 || len(text) > 10 || text[0] == '0' && len(text) > 1 {
+func parseIndex(text string) int { return indexIn(len(text), func(i int) byte { return text[i] }) }
+
+// IndexOfName is parseIndex for a string. It translates to a graph.
+func IndexOfName(name lang.String) int { return indexIn(name.Len(), name.At) }
+
+func indexIn(length int, at func(i int) byte) int {
+	if length == 0 || length > 10 || length > 1 && at(0) == '0' {
 		return -1
 	}
 	n := 0
-	for _, c := range []byte(text) {
-		if c-'0' > 9 {
+	for i := range length {
+		digit := at(i) - '0'
+		if digit > 9 {
 			return -1
 		}
-		n = n*10 + int(c-'0')
+		n = n*10 + int(digit)
 	}
 	if n > MaxIndex {
 		return -1
@@ -100,7 +106,7 @@ func parseIndex(text string) int {
 // IsIndexName reports whether name spells an array index.
 //
 //porcini:leaf fold
-func IsIndexName(name lang.String) bool { return parseIndex(name.View()) >= 0 }
+func IsIndexName(name lang.String) bool { return IndexOfName(name) >= 0 }
 
 // IsIndex reports whether k is an array index.
 func (k Key) IsIndex() bool { return k.Raw.Is(lang.KindSmall) }

@@ -57,8 +57,7 @@ func (o Object) indexes(t *lang.Thread, visit func(i int)) {
 
 // keysAround returns a list of the indexes below virtual, those that o stores in order, and then rest.
 func (o Object) keysAround(t *lang.Thread, virtual int, rest []lang.Value) Keys {
-	n := virtual
-	o.indexes(t, func(int) { n++ })
+	n := virtual + o.countIndexes(t)
 	keys := Keys{t.NewArrayOf(nil, n+len(rest), lang.Nil())}
 	list := keys.Slice()[:0]
 	for i := range virtual {
@@ -124,6 +123,16 @@ func (o Object) VisibleNames(t *lang.Thread) lang.Array {
 // HasOnlyNames reports whether o is an ordinary object without indexes.
 func (o Object) HasOnlyNames() bool { return !o.Has(Exotic|Sparse) && o.Elements().Len() == 0 }
 
+// hasFewPlainElements reports whether o is an ordinary object whose indexes are all in Elements, and need no safepoint to be listed.
+func (o Object) hasFewPlainElements() bool {
+	return !o.Has(Exotic|Sparse) && o.Elements().Len() <= Piece
+}
+
+func (o Object) countIndexes(t *lang.Thread) (n int) {
+	o.indexes(t, func(int) { n++ })
+	return n
+}
+
 // EachKey calls visit with each of the own keys of held, which it may change. Visit gets them rooted.
 func EachKey(t *lang.Thread, held Held, visit func(key func() Key)) {
 	keys, i := t.Keep(held.Object().OwnKeys(t).Value()), 0
@@ -140,6 +149,18 @@ func EachKey(t *lang.Thread, held Held, visit func(key func() Key)) {
 func (o Object) OwnNames(t *lang.Thread) lang.Array {
 	if o.HasOnlyNames() {
 		return o.VisibleNames(t)
+	}
+	if o.hasFewPlainElements() {
+		names := o.VisibleNames(t).Slice()
+		list := t.NewArray(o.countIndexes(t) + len(names))
+		n := 0
+		o.indexes(t, func(i int) {
+			list.Init(n, FormatInt(t, i))
+			n++
+		})
+		t.Work(n)
+		copy(list.Slice()[n:], names)
+		return list
 	}
 	list, held := Hold(t, NewArray(t)), Hold(t, o)
 	EachKey(t, held, func(key func() Key) {
@@ -159,16 +180,8 @@ func (o Object) EnumerableKeys(t *lang.Thread) lang.Array {
 	for p := o.Parent(); plain && !p.IsNull(); p = p.Parent() {
 		plain = p.HasOnlyNames() && p.VisibleNames(t).Len() == 0
 	}
-	if plain && o.HasOnlyNames() {
-		return o.VisibleNames(t)
-	}
-	if plain && o.Elements().Len() > Piece {
-		return o.OwnNames(t)
-	}
 	if plain {
-		var keys []lang.Value
-		o.indexes(t, func(i int) { keys = append(keys, FormatInt(t, i)) })
-		return NewKeys(t, append(keys, o.VisibleNames(t).Slice()...)).Array
+		return o.OwnNames(t)
 	}
 	list, seen, held := Hold(t, NewArray(t)), Hold(t, New(t, ClassObject, None(t))), Hold(t, o)
 	seen.Object().MakeDictionary(t)
@@ -193,7 +206,13 @@ func CopyProperties(t *lang.Thread, target, source Object, excluded Keys) {
 	isExcluded := func(keys Keys, key Key) bool {
 		return slices.ContainsFunc(keys.Slice(), func(raw lang.Value) bool { return key.Equal(t, Key{raw}) })
 	}
-	if s := source.Shape(); source.HasOnlyNames() && !s.Has(shape.Dictionary) && !hasAccessor(t, s) {
+	if s := source.Shape(); source.hasFewPlainElements() && !s.Has(shape.Dictionary) && !hasAccessor(t, s) {
+		t.Work(source.Elements().Len() / Bulk)
+		source.indexes(t, func(i int) {
+			if key := (Key{lang.Small(i)}); !isExcluded(excluded, key) {
+				target.Put(t, key, source.Element(i), 0)
+			}
+		})
 		for keys, e := s.Table(t), hashtable.First; e < keys.End(); e += hashtable.Step {
 			if key, p := (Key{keys.Key(e)}), shape.PropertyOf(keys.Value(e)); p.Attributes()&Hidden == 0 && !isExcluded(excluded, key) {
 				target.Put(t, key, source.At(p.Slot()), 0)

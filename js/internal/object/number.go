@@ -69,6 +69,9 @@ func Power(x, y float64) float64 {
 //
 //porcini:leaf
 func FormatInt(t *lang.Thread, i int) lang.Value {
+	if uint(i) < 10 {
+		return t.ByteString(byte('0' + i)).Value()
+	}
 	var room [24]byte
 	return t.NewStringBytes(strconv.AppendInt(room[:0], int64(i), 10)).Value()
 }

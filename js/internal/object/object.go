@@ -10,7 +10,7 @@
 //	methods.go, ordinary.go   the internal methods, and what they do for ordinary objects; exotic.go has two kinds that are not
 //	access.go, iterate.go     properties and iteration of any value
 //	collection.go, cursor.go  the entries of maps and sets, and their iterators
-//	function.go, global.go    functions, with call.go and instanceof.go; global variables
+//	function.go, global.go    functions, with call.go, bound.go and instanceof.go; global variables
 //	string.go, text.go        strings; encoding.go has their Go forms, builder.go makes them and search.go searches them
 //	number.go, bigint.go      numbers; numeral.go reads them
 //	convert.go, equal.go      conversions and comparisons
@@ -143,7 +143,7 @@ var classes = [numClasses]struct {
 	ClassMappedArguments: {1, Exotic},
 
 	ClassBoolean: {slots: 1}, ClassNumber: {slots: 1}, ClassString: {1, Exotic}, ClassSymbol: {slots: 1}, ClassBigInt: {slots: 1},
-	ClassDate: {slots: 1},
+	ClassDate: {slots: 1}, ClassError: {slots: errorSlots},
 
 	ClassRegExp: {slots: 2}, ClassRegExpIterator: {slots: 3},
 

@@ -124,6 +124,16 @@ const (
 	NameBigInt
 	NameFunction
 
+	// These are what Object.prototype.toString returns most often.
+	TagObject
+	TagArray
+	TagFunction
+	TagString
+	TagNumber
+	TagBoolean
+	TagUndefined
+	TagNull
+
 	SymbolAsyncDispose
 	SymbolAsyncIterator
 	SymbolDispose
@@ -150,6 +160,7 @@ var names = []string{
 	"message", "stack", "stackTraceLimit", "value", "done", "next", "return",
 	"get", "set", "writable", "enumerable", "configurable", "toString", "valueOf", "default", "null", "true", "false",
 	"undefined", "object", "boolean", "number", "string", "symbol", "bigint", "function",
+	"[object Object]", "[object Array]", "[object Function]", "[object String]", "[object Number]", "[object Boolean]", "[object Undefined]", "[object Null]",
 	WellKnown + "asyncDispose", WellKnown + "asyncIterator", WellKnown + "dispose", WellKnown + "hasInstance",
 	WellKnown + "isConcatSpreadable", WellKnown + "iterator", WellKnown + "match", WellKnown + "matchAll", WellKnown + "replace",
 	WellKnown + "search", WellKnown + "species", WellKnown + "split", WellKnown + "toPrimitive", WellKnown + "toStringTag",

@@ -94,19 +94,73 @@ func SiteOf(f lang.Frame) (Site, bool) {
 	if code := f.Root().Code(); code != nil && f.Line() > 0 {
 		site.File, site.Line, site.Column = code.Source[max(0, len(code.Source)-maxFileName):], f.Line(), code.Column(f.PC())
 	}
-	return site, true
+	// What has neither is a closure within a built-in.
+	return site, site.Function != "" || site.File != ""
 }
 
-// StackTrace returns the property stack for the error o. It runs no guest code. Below is as for Sites.
+// StackTrace returns the property stack for any object. It runs no guest code. Below is as for Sites.
 func StackTrace(t *lang.Thread, o Object, below lang.Value) lang.Value {
+	return Concat(t, o.headline(t), callsText(t, below))
+}
+
+func (o Object) headline(t *lang.Thread) lang.Value {
 	text := NewString(t, cmp.Or(o.PeekText(t, NameName), "Error"))
 	if message := o.Peek(t, NameMessage); message.In(StringKinds) && StringLength(t, message) > 0 {
 		text = Concat(t, Concat(t, text, t.NewString(": ").Value()), message)
 	}
+	return text
+}
+
+func callsText(t *lang.Thread, below lang.Value) lang.Value {
 	var room [512]byte
 	b := room[:0]
 	for _, site := range Sites(t, below) {
 		b = site.AppendTo(append(b, "\n    at "...))
 	}
-	return Concat(t, text, fromUTF8(t, t.NewStringBytes(b)))
+	return fromUTF8(t, t.NewStringBytes(b))
+}
+
+// The stack of an error gets its first line when it is first read, as in V8, since a subclass sets its name late.
+// So it is an accessor, for these internal slots.
+const (
+	errorCalls = iota // their text, until then
+	errorStack
+	errorSlots
+)
+
+// StackAccessor is that accessor. The library sets it.
+var StackAccessor = NewIntrinsic()
+
+// NewErrorObject makes an error without a message, with room for some properties. The caller gives it a stack.
+func NewErrorObject(t *lang.Thread, prototype Object, properties int) Object {
+	o := NewWithRoom(t, ClassError, prototype, properties)
+	o.PutName(t, NameStack, StackAccessor.Value(t), Hidden|IsAccessor)
+	return o
+}
+
+// HasStackAccessor reports whether o is an error that still has its StackAccessor.
+func (o Object) HasStackAccessor(t *lang.Thread) bool {
+	return o.Class() == ClassError && o.Named(t, NameStack.String(t)) == StackAccessor.Value(t)
+}
+
+// CaptureStack has the stack of an error show the calls in progress. Below is as for Sites.
+func (o Object) CaptureStack(t *lang.Thread, below lang.Value) {
+	o.SetReserved(errorCalls, callsText(t, below))
+}
+
+// SetStack replaces what the StackAccessor of an error returns.
+func (o Object) SetStack(v lang.Value) {
+	o.SetReserved(errorCalls, lang.Nil())
+	o.SetReserved(errorStack, v)
+}
+
+// Stack is Peek for the property stack.
+func (o Object) Stack(t *lang.Thread) lang.Value {
+	if !o.HasStackAccessor(t) {
+		return o.Peek(t, NameStack)
+	}
+	if calls := o.Reserved(errorCalls); !calls.IsNil() {
+		o.SetStack(Concat(t, o.headline(t), calls))
+	}
+	return o.Reserved(errorStack)
 }

@@ -182,6 +182,9 @@ func Answer(m hostvalue.Message) *lang.Root {
 			b.unlessDefined(func() { b.callHelper("foreignSize", o) })
 		case hostvalue.Set:
 			_, set, key := b.keyFor(m)
+			if !m.Named && m.Base != 0 {
+				b.answerRemoval(key)
+			}
 			b.Emit(set, o, key, b.apply(OpImport, b.Param(2)), b.Const(lang.Bool(true)))
 		default:
 			b.answerGet(m)
@@ -201,6 +204,16 @@ func (b adapter) keyFor(m hostvalue.Message) (get, set lang.Opcode, key lang.Ope
 		key = b.apply(OpRebase, b.Param(0), key, b.Int(int64(-m.Base)))
 	}
 	return OpGetElem, OpSetElem, key
+}
+
+// answerRemoval returns if the value is nil, and that ends an array. A language that counts from one, as Lua does, knows no other way to shorten a list.
+func (b adapter) answerRemoval(key lang.Operand) {
+	stores := b.NewLabel()
+	b.Branch(OpIsUndefined, false, stores, b.Param(2))
+	b.callHelper("foreignShorten", b.Param(0), key)
+	b.Branch(OpTest, false, stores, b.result)
+	b.Return(b.Const(lang.Nil()))
+	b.Bind(stores)
 }
 
 func (b adapter) answerGet(m hostvalue.Message) {

@@ -142,15 +142,31 @@ func arrayOfLength(t *thread, this value, n lang.Int) (value, bool) {
 
 //porcini:inline ArraySlice
 func arraySlice(t *thread, a object.Object, bounds lang.List) (value, bool) {
-	start, end := 0, a.Length()
+	if !a.IsPristineArray(t) {
+		return lang.Nil(), false
+	}
+	return sliceOf(t, a, a.Length(), bounds)
+}
+
+//porcini:inline ArraySlice
+func argumentsSlice(t *thread, a object.Object, bounds lang.List) (value, bool) {
+	length, ok := a.ArgumentsLength(t)
+	if !ok {
+		return lang.Nil(), false
+	}
+	return sliceOf(t, a, length, bounds)
+}
+
+func sliceOf(t *thread, a object.Object, length int, bounds lang.List) (value, bool) {
+	start, end := 0, length
 	if bounds.Len() > 0 {
-		start = bound(bounds.At(0), a.Length())
+		start = bound(bounds.At(0), length)
 	}
 	if bounds.Len() > 1 {
-		end = bound(bounds.At(1), a.Length())
+		end = bound(bounds.At(1), length)
 	}
 	n := end - start
-	if start|end < 0 || n >= object.Bulk || end > a.Elements().Len() || !a.IsPristineArray(t) {
+	if start|end < 0 || n >= object.Bulk || end > a.Elements().Len() {
 		return lang.Nil(), false
 	}
 	return part(t, a, start, n), true

@@ -131,3 +131,44 @@ func objectEntries(t *thread, _ value, o object.Object) (value, bool) {
 	table := o.Shape().Table(t)
 	return arrayFrom(t, names.Len(), func(i int) value { return object.NewEntry(t, names.At(i), NthValue(o, table, i)) }), true
 }
+
+// UsualTag is Object.prototype.toString for the commonest values, unless they have a Symbol.toStringTag.
+//
+//porcini:inline ObjectToString
+func UsualTag(t *lang.Thread, v lang.Value) (lang.Value, bool) {
+	if v.IsNil() {
+		return object.TagUndefined.Value(t), true
+	}
+	if v.Is(lang.KindNull) {
+		return object.TagNull.Value(t), true
+	}
+	tag, o := tagAndHolder(t, v)
+	if o.IsNull() {
+		return tag, false
+	}
+	for ; !o.IsNull(); o = o.Parent() {
+		if o.Has(object.Opaque) || !o.Named(t, object.SymbolToStringTag.String(t)).Is(lang.KindAbsent) {
+			return tag, false
+		}
+	}
+	return tag, true
+}
+
+// tagAndHolder returns the null Object unless v is one of those values.
+func tagAndHolder(t *thread, v value) (value, object.Object) {
+	switch o := object.Of(t, v); {
+	case v.Is(object.KindObject) && o.Class() == object.ClassObject:
+		return object.TagObject.Value(t), o
+	case v.Is(object.KindObject) && o.Class() == object.ClassArray:
+		return object.TagArray.Value(t), o
+	case v.In(object.StringKinds):
+		return object.TagString.Value(t), object.PrototypeOfPrimitive(t, v)
+	case v.In(object.NumberKinds):
+		return object.TagNumber.Value(t), object.PrototypeOfPrimitive(t, v)
+	case v.In(lang.BoolKinds):
+		return object.TagBoolean.Value(t), object.PrototypeOfPrimitive(t, v)
+	case v.Is(lang.KindMethod):
+		return object.TagFunction.Value(t), object.AsFunction(t, v).Holder()
+	}
+	return v, object.None(t)
+}

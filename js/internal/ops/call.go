@@ -166,9 +166,24 @@ func arrayOf(t *thread, pack value) value {
 //
 //porcini:op PackOf
 func packArray(t *thread, o object.Object) (value, bool) {
-	n, elements := o.Length(), o.Elements()
+	if !o.IsPlainArray(t) {
+		return lang.Nil(), false
+	}
+	return packElements(t, o.Elements(), o.Length())
+}
+
+//porcini:op PackOf
+func packArguments(t *thread, o object.Object) (value, bool) {
+	n, ok := o.ArgumentsLength(t)
+	if !ok {
+		return lang.Nil(), false
+	}
+	return packElements(t, o.Elements(), n)
+}
+
+func packElements(t *thread, elements lang.Array, n int) (value, bool) {
 	switch {
-	case !o.IsPlainArray(t) || n > min(elements.Len(), object.MaxArguments):
+	case n > min(elements.Len(), object.MaxArguments):
 		return lang.Nil(), false
 	case n == 0:
 		return lang.NoValues(), true

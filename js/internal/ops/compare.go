@@ -99,6 +99,14 @@ func equalSymbols(t *thread, a, b value) (lang.Cond, bool) {
 }
 
 //porcini:op StrictEq
+func equalBigs(t *thread, a, b value) (lang.Cond, bool) {
+	if !a.Is(object.KindBigInt) || !b.Is(object.KindBigInt) {
+		return false, false
+	}
+	return orderOfBigs(t, a, b) == 0, true
+}
+
+//porcini:op StrictEq
 func equalAny(t *thread, a, b value) lang.Cond { return lang.Cond(object.StrictEqual(t, a, b)) }
 
 //porcini:op LooseEq const=b then=holds
@@ -171,7 +179,7 @@ func geASCII(t *thread, a, b lang.String) lang.Cond { return order(t, a, b) >= 0
 // asOrdered returns two numbers that are in the order of a and b, if these are both BigInts or both simple.
 func asOrdered(t *thread, a, b value) (x, y lang.Number, ok bool) {
 	if a.Is(object.KindBigInt) && b.Is(object.KindBigInt) {
-		return lang.Number(object.CompareBigs(t, a, b)), 0, true
+		return lang.Number(orderOfBigs(t, a, b)), 0, true
 	}
 	return numberOf(a), numberOf(b), a.In(simpleKinds) && b.In(simpleKinds)
 }

@@ -39,12 +39,24 @@ func getUnit(t *thread, s object.Text, i lang.Int) (value, bool) {
 	return s.UnitAt(t, int(i)), true
 }
 
-//porcini:op GetElem
-func getAtFloat(o object.Object, f lang.Float) (value, bool) {
-	if lang.Float(lang.Int(f)) != f {
-		return lang.Nil(), false
+// convertedIndex returns the index that a float or a string stands for. Otherwise it is negative or too large.
+func convertedIndex(t *thread, key value) lang.Int {
+	switch {
+	case key.Is(lang.KindString):
+		return lang.Int(object.IndexOfName(lang.String{Ref: t.Follow(key)}))
+	case key.Is(lang.KindFloat) && float64(int64(key.Float())) == key.Float():
+		return lang.Int(key.Float())
 	}
-	return getElement(o, lang.Int(f))
+	return -1
+}
+
+//porcini:op GetElem
+func getAtConverted(t *thread, o object.Object, key value) (value, bool) {
+	i := convertedIndex(t, key)
+	if v, ok := getElement(o, i); ok {
+		return v, true
+	}
+	return getHole(t, o, i)
 }
 
 // sparseEntry returns where a sparse object without attributes has an index.
@@ -93,8 +105,9 @@ func setHole(t *thread, o object.Object, i lang.Int, v, _ value) bool {
 }
 
 //porcini:op SetElem
-func setAtFloat(o object.Object, f lang.Float, v, strict value) bool {
-	return lang.Float(lang.Int(f)) == f && setElement(o, lang.Int(f), v, strict)
+func setAtConverted(t *thread, o object.Object, key, v, strict value) bool {
+	i := convertedIndex(t, key)
+	return setElement(o, i, v, strict) || setHole(t, o, i, v, strict)
 }
 
 //porcini:op SetElem

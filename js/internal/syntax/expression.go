@@ -219,9 +219,13 @@ func (p *parser) unary() Expr {
 		at, x := p.prefixed()
 		return &Await{at, x}
 	}
+	start, isAwait := p.tok.start, p.tok.word == wordAwait
 	x := p.primary()
 	if isBareArrow(x) {
 		return x
+	}
+	if isAwait && p.startsOperand() {
+		p.fail(start, "await is only valid in async functions and the top level bodies of modules")
 	}
 	x = p.suffixes(x, true)
 	if op := p.tok.kind; (op == Increment || op == Decrement) && !p.tok.newline {
@@ -229,6 +233,12 @@ func (p *parser) unary() Expr {
 		return &Update{p.step(), op, false, x}
 	}
 	return x
+}
+
+// startsOperand reports whether the token is one that often follows await, and can follow no identifier.
+func (p *parser) startsOperand() bool {
+	kind := p.tok.kind
+	return !p.tok.newline && (kind == tokName && p.tok.word != wordOf || kind == tokNumber || kind == tokString || kind == tokNew || kind == tokThis || kind == tokImport)
 }
 
 // prefixed consumes a prefix operator, and parses its operand.

@@ -42,3 +42,19 @@ Error.prepareStackTrace = () => "again";
 console.log(new Error().stack);
 Error.prepareStackTrace = undefined;
 console.log(plain().stack.split("\n")[0]);
+
+// The first line has the name and the message as they are when the stack is first read.
+{
+  const heading = (text) => text.split("\n")[0];
+  class Invalid extends Error { constructor(message) { super(message); this.name = "ValidationError"; } }
+  class Traced extends Error { constructor() { super("traced"); Error.captureStackTrace(this, Traced); this.name = "TracedError"; } }
+  const changed = new TypeError("a"), read = new Error("b");
+  changed.message = "context: a";
+  read.stack;
+  read.message = "too late";
+  console.log([new Invalid("bad"), new Traced(), changed, read, structuredClone(changed), new Proxy(changed, {}), Object.create(changed), Object.freeze(new Invalid("cold"))].map((e) => heading(e.stack)));
+  const heir = Object.create(read), replaced = new Invalid("short");
+  heir.stack = "own";
+  replaced.stack = "ValidationError: short";
+  console.log(heir.stack, heading(read.stack), Object.keys(heir), Object.getOwnPropertyNames(read), replaced, delete read.stack, read.stack);
+}

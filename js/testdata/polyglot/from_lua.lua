@@ -101,6 +101,12 @@ function tests.elements()
 	table.insert(list, 1, 5)
 	same(table.concat(list, " "), "5 10 20 30 40")
 	same(list:join("-"), "5-10-20-30-40")
+	same(table.remove(list), 40)
+	same(table.remove(list, 1), 5)
+	list[#list], list[#list + 1], list[1] = nil, nil, nil
+	same(list:join("-"), "-20")
+	while #list > 0 do table.remove(list) end
+	same(table.remove(list), nil)
 	same(#lib.map(), 3)
 end
 

@@ -66,9 +66,9 @@ function arrayFrom(items, f, thisArg) {
 	const method = items[$symbolIterator];
 	let result, n = 0;
 	if (method != null) {
-		const iterable = $arrayIterable(items, $symbolIterator, method);
+		if (typeof method !== "function") $arrayBadCallback(method);
 		result = this === $arrayConstructor ? [] : $arrayOfClass(this);
-		for (const v of iterable) {
+		for (const v of $started($call(method, items))) {
 			$DefineElem(result, n, f === undefined ? v : $call(f, thisArg, v, n));
 			n++;
 		}

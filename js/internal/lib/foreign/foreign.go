@@ -49,6 +49,20 @@ func init() {
 	})
 	native.Helper("foreignSize", func(c native.Call) lang.Value { return sizeOf(c.T, c.Arg(0)) })
 	native.Helper("foreignNew", constructorOf)
+	native.Helper("foreignShorten", shorten)
+}
+
+// shorten(o, index) ends the array o before index if that is its last, and reports whether index is that or beyond.
+func shorten(c native.Call) lang.Value {
+	a, isArray := object.OfClass(c.T, c.Arg(0), object.ClassArray)
+	index := c.Arg(1)
+	if !isArray || !index.Is(lang.KindSmall) || index.Small() < max(a.Length()-1, 0) {
+		return lang.Bool(false)
+	}
+	if index.Small() < a.Length() {
+		object.SetName(c.T, a.Self(), object.NameLength, index)
+	}
+	return lang.Bool(true)
 }
 
 // Install makes what foreign values inherit, and the global Polyglot.

@@ -199,12 +199,10 @@ func (in *inspector) function(o object.Object) string {
 func (in *inspector) error(f *form, o object.Object) string {
 	t := in.t
 	text := Headline(t, o)
-	if stack := o.Peek(t, object.NameStack); stack.In(object.StringKinds) && object.StringLength(t, stack) > 0 {
+	if stack := o.Stack(t); stack.In(object.StringKinds) && object.StringLength(t, stack) > 0 {
 		text = Primitive(t, stack)
 	}
-	if class := constructorName(t, o); strings.HasSuffix(class, "Error") && strings.HasPrefix(text, "Error") {
-		text = class + text[len("Error"):]
-	}
+	text = withClass(text, o.PeekText(t, object.NameName), constructorName(t, o))
 	f.keys = slices.DeleteFunc(f.keys, func(key object.Key) bool {
 		v, _ := o.Own(t, key)
 		return (key.Is(t, object.NameName) || key.Is(t, object.NameMessage) || key.Is(t, object.NameStack)) &&
@@ -219,6 +217,18 @@ func (in *inspector) error(f *form, o object.Object) string {
 		text = "[" + text + "]"
 	}
 	return strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", in.indentation()))
+}
+
+// withClass has a stack that starts with the name of its error show the class too.
+func withClass(stack, name, class string) string {
+	rest, ok := strings.CutPrefix(stack, name)
+	switch {
+	case !ok || !strings.HasSuffix(name, "Error") || class == "" || rest != "" && rest[0] != ':' && rest[0] != '\n':
+		return stack
+	case strings.Contains(class, name):
+		return class + rest
+	}
+	return class + " [" + name + "]" + rest
 }
 
 // HasOwnText reports whether a script has written the toString of o.

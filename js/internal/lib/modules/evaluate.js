@@ -130,7 +130,7 @@ function moduleRejected(module, error) {
   for (let i = 0; i < module.waiters.length; i++) $moduleRejected(module.waiters[i], error);
 }
 
-function importDynamic(referrer, specifier, options) {
+function importDynamic(referrer, line, column, specifier, options) {
   const promise = $newPromise(), reject = (error) => $rejectPromise(promise, error);
   let type;
   try {
@@ -141,8 +141,13 @@ function importDynamic(referrer, specifier, options) {
     return promise;
   }
   $enqueueCall(() => {
+    let module;
     try {
-      const module = $fetchModule(specifier, type, referrer);
+      module = $fetchModule(specifier, type, referrer);
+    } catch (error) {
+      return reject($locateError(error, referrer, line, column));
+    }
+    try {
       $linkGraph(module);
       $whenSettled($evaluateModule(module), () => $resolvePromise(promise, $namespaceOf(module)), reject);
     } catch (error) {

@@ -138,14 +138,14 @@ func locateError(c native.Call) lang.Value {
 // locate puts site below the places that it has added before, and above the calls in progress.
 func locate(t *lang.Thread, e lang.Value, site object.Site) lang.Value {
 	o, ok := object.OfClass(t, e, object.ClassError)
-	if !ok || !o.Peek(t, object.NameStack).In(object.StringKinds) {
+	if !ok || !o.Stack(t).In(object.StringKinds) {
 		return e
 	}
 	var calls []byte
 	for _, call := range object.Sites(t, lang.Nil()) {
 		calls = call.AppendTo(append(calls, "\n    at "...))
 	}
-	stack := strings.TrimSuffix(inspect.Primitive(t, o.Peek(t, object.NameStack)), string(calls))
+	stack := strings.TrimSuffix(inspect.Primitive(t, o.Stack(t)), string(calls))
 	o.PutName(t, object.NameStack, object.NewStringBytes(t, append(site.AppendTo([]byte(stack+"\n    at ")), calls...)), object.Hidden)
 	return e
 }

@@ -92,6 +92,12 @@ func search(t *lang.Thread, specifier, referrer string, mode resolve.Mode) (stri
 			return file, err
 		}
 	}
+	if host.Of(t).Bundle != nil && !resolve.IsPath(specifier) && host.Of(t).Build == nil {
+		// The files of an executable have their names from its root, and so have __dirname and what resolve returns.
+		bundle := treesOf(t)[0]
+		file, err := bundle.AsPath(".", specifier)
+		return bundle.Real(file), err
+	}
 	return "", resolve.ErrNotFound
 }
 

@@ -5,14 +5,15 @@ import (
 
 	"github.com/porcini-vm/porcini/js/internal/native"
 	"github.com/porcini-vm/porcini/js/internal/object"
+	"github.com/porcini-vm/porcini/js/internal/ops"
 	"github.com/porcini-vm/porcini/lang"
 )
 
 var bigIntClass = native.Class{
-	Constructor: native.Constructor("BigInt", 1, newBigInt),
+	Constructor: native.Constructor("BigInt", 1, newBigInt, ops.OpCallBigInt),
 	Prototype:   object.BigIntPrototype,
 	Statics: []native.Member{
-		native.Method("asUintN", 2, func(c native.Call) lang.Value { return wrap(c, false) }),
+		native.Method("asUintN", 2, func(c native.Call) lang.Value { return wrap(c, false) }, ops.OpAsUintN),
 		native.Method("asIntN", 2, func(c native.Call) lang.Value { return wrap(c, true) }),
 	},
 	Methods: []native.Member{

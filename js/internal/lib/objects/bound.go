@@ -2,34 +2,21 @@ package objects
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/porcini-vm/porcini/js/internal/native"
 	"github.com/porcini-vm/porcini/js/internal/object"
 	"github.com/porcini-vm/porcini/lang"
 )
 
-// The captures of a bound function that follow its target. The arguments are a pack.
-const (
-	boundThis = object.BoundTarget + 1 + iota
-	boundArguments
-)
-
-// boundPrefix starts the name of the code of each bound function.
-const boundPrefix = "boundWith"
-
 // boundRoots has the code for no bound argument, for one, and for more.
 var boundRoots = [...]*lang.Root{
-	script[boundPrefix+"None"], script[boundPrefix+"One"],
-	native.NewRoot(object.Code{Name: boundPrefix + "Many", Internal: true}, callBound),
+	script["boundWithNone"], script["boundWithOne"],
+	native.NewRoot(object.Code{Name: "boundWithMany", Internal: true}, callBound),
 }
 
-var boundWord = object.NewName("bound ")
-
 func init() {
-	object.IsBound = func(t *lang.Thread, f object.Function) bool {
-		code := f.Code(t)
-		return code.Internal && strings.HasPrefix(code.Name, boundPrefix)
+	for _, root := range boundRoots {
+		root.Data.(*object.Code).Bound = true
 	}
 	native.Helper("constructBound", func(c native.Call) lang.Value {
 		return constructBound(c.T, object.AsFunction(c.T, c.Arg(0)), c.Arg(1), c.Rest(2))
@@ -41,21 +28,19 @@ func bind(c native.Call) lang.Value {
 	if !object.IsCallable(c.This()) {
 		return object.Throw(t, object.TypeError, "Bind must be called on a function")
 	}
+	newBound := func() object.Function {
+		return object.AsFunction(t, object.NewFunction(t, boundRoots[min(given, len(boundRoots)-1)], c.This(), c.Arg(0), t.Pack(c.Rest(1)...)))
+	}
+	if target := object.AsFunction(t, c.This()); c.This().Is(lang.KindMethod) && target.IsBare() && !object.IsBound(t, target) {
+		return newBound().Value()
+	}
 	prototype := object.Hold(t, c.ThisObject().Prototype(t))
 	length := boundLength(c, given)
 	name := object.GetName(t, c.This(), object.NameName)
 	if !name.In(object.StringKinds) {
 		name = t.EmptyString().Value()
 	}
-	kind := object.Method
-	if object.IsConstructor(t, c.This()) {
-		kind = object.Constructor
-	}
-	f := object.NewFunction(t, boundRoots[min(given, len(boundRoots)-1)], c.This(), c.Arg(0), t.Pack(c.Rest(1)...))
-	o := object.AsFunction(t, f).NewHolder(t, object.ClassFunction, kind, prototype.Object())
-	o.PutName(t, object.NameLength, object.Number(length), object.ReadOnly|object.Hidden)
-	o.PutName(t, object.NameName, object.Concat(t, boundWord.Value(t), name), object.ReadOnly|object.Hidden)
-	return f
+	return newBound().DescribeBound(t, object.IsConstructor(t, c.This()), prototype.Object(), length, name).Value()
 }
 
 func boundLength(c native.Call, given int) float64 {
@@ -72,7 +57,7 @@ func boundLength(c native.Call, given int) float64 {
 
 // allArguments returns those that are bound to f, followed by args.
 func allArguments(t *lang.Thread, f object.Function, args []lang.Value) []lang.Value {
-	all := slices.Concat(object.Values(t, f.Capture(boundArguments)), args)
+	all := slices.Concat(object.Values(t, f.Capture(object.BoundArguments)), args)
 	if t.Work(len(all) / 16); len(all) > object.MaxArguments {
 		object.Throw(t, object.RangeError, "Maximum call stack size exceeded")
 	}
@@ -84,7 +69,7 @@ func callBound(c native.Call) lang.Value {
 	if target := c.NewTarget(); !target.IsNil() {
 		return constructBound(c.T, f, target, c.Rest(0))
 	}
-	return object.TailCall(c.T, f.Capture(object.BoundTarget), f.Capture(boundThis), allArguments(c.T, f, c.Rest(0))...)
+	return object.TailCall(c.T, f.Capture(object.BoundTarget), f.Capture(object.BoundThis), allArguments(c.T, f, c.Rest(0))...)
 }
 
 func constructBound(t *lang.Thread, f object.Function, newTarget lang.Value, args []lang.Value) lang.Value {

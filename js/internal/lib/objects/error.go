@@ -59,8 +59,7 @@ func simpleError(name string, kind object.Intrinsic) native.Member {
 // newError makes the error of a constructor that has the message as the given argument.
 func newError(c native.Call, kind object.Intrinsic, message int) object.Held {
 	t := c.T
-	e := object.Hold(t, object.NewWithRoom(t, object.ClassError, object.PrototypeFor(t, c.NewTarget(), kind), ops.SomeRoom))
-	e.Object().PutName(t, object.NameStack, lang.Nil(), object.Hidden)
+	e := object.Hold(t, object.NewErrorObject(t, object.PrototypeFor(t, c.NewTarget(), kind), ops.SomeRoom))
 	if !c.Arg(message).IsNil() {
 		text := object.ToStringValue(t, c.Arg(message))
 		e.Object().PutName(t, object.NameMessage, text, object.Hidden)
@@ -70,7 +69,7 @@ func newError(c native.Call, kind object.Intrinsic, message int) object.Held {
 	if below.IsNil() || object.AsFunction(t, below).FunctionKind(t) != object.Constructor || object.AsFunction(t, below).Code(t).Source == "" {
 		below = c.Callee().Value()
 	}
-	setStack(t, e, below)
+	defineStack(t, e, below)
 	return e
 }
 

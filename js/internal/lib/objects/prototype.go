@@ -15,7 +15,7 @@ var prototypeMembers = []native.Member{
 	native.Method("__lookupSetter__", 1, func(c native.Call) lang.Value { return lookupAccessor(c).Setter }),
 	native.Method("isPrototypeOf", 1, isPrototypeOf),
 	native.Method("propertyIsEnumerable", 1, propertyIsEnumerable),
-	native.Method("toString", 0, toString),
+	native.Method("toString", 0, toString, ops.OpObjectToString),
 	native.Method("valueOf", 0, func(c native.Call) lang.Value { return c.ThisObject().Value() }),
 	native.Accessor("__proto__", func(c native.Call) lang.Value { return c.ThisObject().Prototype(c.T).Value() }, setProto),
 	native.Method("toLocaleString", 0, toLocaleString),
@@ -78,11 +78,8 @@ func toLocaleString(c native.Call) lang.Value {
 }
 
 func toString(c native.Call) lang.Value {
-	switch {
-	case c.This().IsNil():
-		return c.Text("[object Undefined]")
-	case c.This().Is(lang.KindNull):
-		return c.Text("[object Null]")
+	if tag, ok := ops.UsualTag(c.T, c.This()); ok {
+		return tag
 	}
 	builtin := builtinTag(c.T, c.ThisObject())
 	if tag := object.GetName(c.T, c.This(), object.SymbolToStringTag); tag.In(object.StringKinds) {
@@ -98,11 +95,11 @@ func builtinTag(t *lang.Thread, o object.Object) string {
 	case object.ClassError:
 		return "[object Error]"
 	case object.ClassBoolean:
-		return "[object Boolean]"
+		return object.TagBoolean.Text()
 	case object.ClassNumber:
-		return "[object Number]"
+		return object.TagNumber.Text()
 	case object.ClassString:
-		return "[object String]"
+		return object.TagString.Text()
 	case object.ClassDate:
 		return "[object Date]"
 	case object.ClassRegExp:
@@ -110,9 +107,9 @@ func builtinTag(t *lang.Thread, o object.Object) string {
 	}
 	switch v := o.Value(); {
 	case object.IsCallable(v):
-		return "[object Function]"
+		return object.TagFunction.Text()
 	case object.IsArray(t, v):
-		return "[object Array]"
+		return object.TagArray.Text()
 	}
-	return "[object Object]"
+	return object.TagObject.Text()
 }

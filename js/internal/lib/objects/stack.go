@@ -21,13 +21,30 @@ func captureStackTrace(c native.Call) lang.Value {
 	return lang.Nil()
 }
 
-// setStack is defineStack for an error that no script has seen.
-func setStack(t *lang.Thread, e object.Held, below lang.Value) {
-	if preparer(t).IsNil() {
-		e.Object().PutName(t, object.NameStack, object.StackTrace(t, e.Object(), below), object.Hidden)
-	} else {
-		defineStack(t, e, below)
+var stackAccessor = native.Accessor("stack", getStack, setStack).As(object.StackAccessor)
+
+// getStack also serves what inherits from an error, or is a proxy of one.
+func getStack(c native.Call) lang.Value {
+	for v := c.This(); v.Is(object.KindObject); c.T.Work(1) {
+		switch o := object.Of(c.T, v); {
+		case o.HasStackAccessor(c.T):
+			return o.Stack(c.T)
+		case o.Class() == object.ClassProxy:
+			v = o.Reserved(object.ProxyTarget)
+		default:
+			v = o.Parent().Value()
+		}
 	}
+	return lang.Nil()
+}
+
+func setStack(c native.Call) lang.Value {
+	if o := c.ThisObject(); o.HasStackAccessor(c.T) {
+		o.SetStack(c.Arg(0))
+	} else {
+		object.Create(c.T, o, object.NameStack.Key(c.T), c.Arg(0))
+	}
+	return lang.Nil()
 }
 
 // defineStack gives o the property stack. Below is as for object.Sites.
@@ -36,7 +53,11 @@ func defineStack(t *lang.Thread, o object.Held, below lang.Value) {
 		object.Define(t, o.Object(), object.NameStack.Key(t), object.Data(v, object.Hidden))
 	}
 	prepare := preparer(t)
-	if prepare.IsNil() {
+	switch {
+	case prepare.IsNil() && o.Object().HasStackAccessor(t):
+		o.Object().CaptureStack(t, below)
+		return
+	case prepare.IsNil():
 		define(object.StackTrace(t, o.Object(), below))
 		return
 	}

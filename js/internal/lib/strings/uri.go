@@ -29,9 +29,11 @@ var uriFunctions = []native.Member{
 func isNotPercent(u uint16) bool { return u != '%' }
 
 func alphanumericOr(others string) func(uint16) bool {
-	return func(u uint16) bool {
-		return u-'0' <= 9 || (u|0x20)-'a' < 26 || u < utf8.RuneSelf && strings.IndexByte(others, byte(u)) >= 0
+	var stays [utf8.RuneSelf]bool
+	for c := range byte(utf8.RuneSelf) {
+		stays[c] = c-'0' <= 9 || (c|0x20)-'a' < 26 || strings.IndexByte(others, c) >= 0
 	}
+	return func(u uint16) bool { return u < utf8.RuneSelf && stays[u] }
 }
 
 // A rewriting is a pass over a string. It reaches no safepoint.

@@ -114,7 +114,7 @@ func startError(t *lang.Thread, original object.Held) lang.Value {
 			kind = known
 		}
 	}
-	return object.New(t, object.ClassError, kind.Object(t)).Self()
+	return object.NewErrorObject(t, kind.Object(t), 2).Self()
 }
 
 func (cl cloner) buffer(original object.Held) lang.Value {
@@ -158,7 +158,10 @@ func (cl cloner) fill(original, made object.Held) {
 	case object.ClassMap, object.ClassSet:
 		cl.fillCollection(original, made)
 	case object.ClassError:
-		for _, name := range [...]object.Name{object.NameStack, object.NameMessage, object.NameCause} {
+		if stack := original.Object().Stack(t); stack.In(object.StringKinds) {
+			made.Object().SetStack(stack)
+		}
+		for _, name := range [...]object.Name{object.NameMessage, object.NameCause} {
 			if v, a := original.Object().Own(t, name.Key(t)); !v.Is(lang.KindAbsent) && a&object.IsAccessor == 0 {
 				if name == object.NameMessage {
 					v = object.ToStringValue(t, v)

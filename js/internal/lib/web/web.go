@@ -43,7 +43,6 @@ func Install(t *lang.Thread) {
 func throwNamed(t *lang.Thread, name, format string, args ...any) lang.Value {
 	e := object.Of(t, object.NewError(t, object.Error, fmt.Sprintf(format, args...)))
 	e.PutName(t, object.NameName, object.NewString(t, name), object.Hidden)
-	e.PutName(t, object.NameStack, object.StackTrace(t, e, lang.Nil()), object.Hidden)
 	t.Throw(e.Self())
 	return lang.Nil()
 }
