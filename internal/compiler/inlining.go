@@ -127,6 +127,10 @@ func (e *evaluator) inline(c *call, st *state, unit uint32) {
 		for len(st.vars) <= fr.base+fr.fn.Params {
 			st.push(e.value(heap.Nil()))
 		}
+		if rest := values[given:]; len(rest) == 1 && e.kindsOf(st, rest[0]) != 1<<heap.KindPack {
+			// An argument is no pack. Without this fact, a helper that hands it on could not tell how many it has.
+			e.addFact(st, rest[0], heap.AnyKind&^(1<<heap.KindPack), anyInt)
+		}
 		st.push(e.pack(st, values[given:]))
 	}
 	before := e.counts.placed

@@ -130,7 +130,13 @@ func Define(t *lang.Thread, o Object, key Key, d Descriptor) {
 }
 
 // Create is CreateDataPropertyOrThrow.
-func Create(t *lang.Thread, o Object, key Key, v lang.Value) { Define(t, o, key, Data(v, 0)) }
+func Create(t *lang.Thread, o Object, key Key, v lang.Value) {
+	if old, _ := o.Own(t, key); old.Is(lang.KindAbsent) && !o.Has(Exotic) && o.mayAdd(key) {
+		o.add(t, key, v, 0, false)
+	} else {
+		Define(t, o, key, Data(v, 0))
+	}
+}
 
 // Delete is DeletePropertyOrThrow.
 func Delete(t *lang.Thread, o Object, key Key) {
@@ -143,6 +149,10 @@ func Delete(t *lang.Thread, o Object, key Key) {
 
 // HasOwn is HasOwnProperty.
 func HasOwn(t *lang.Thread, o Object, key Key) bool {
+	if !o.Intercepts(t, key) {
+		v, _ := o.Own(t, key)
+		return !v.Is(lang.KindAbsent)
+	}
 	_, ok := o.GetOwn(t, key)
 	return ok
 }

@@ -7,7 +7,7 @@
 //	buffer.go, scalar.go      the layout of buffers and their views; the types of their elements
 //	growth.go                 how those and ropes grow within the memory limit
 //	pieces.go                 how long work lets the host cancel
-//	methods.go, ordinary.go   the internal methods, and what they do for ordinary objects; exotic.go has two kinds that are not
+//	methods.go, ordinary.go   the internal methods, and what they do for ordinary objects; wrapper.go and arguments.go have two kinds that are not
 //	access.go, iterate.go     properties and iteration of any value
 //	collection.go, cursor.go  the entries of maps and sets, and their iterators
 //	function.go, global.go    functions, with call.go, bound.go and instanceof.go; global variables

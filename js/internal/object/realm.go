@@ -54,6 +54,7 @@ const (
 	// The shapes of arguments objects, and of the results of iterators.
 	ArgumentsShape
 	StrictArgumentsShape
+	MappedArgumentsShape
 	ResultShape
 	// The library sets these: Array, Array.prototype.values, the next of its iterators, Function.prototype[Symbol.hasInstance] and eval.
 	ArrayConstructor
@@ -306,5 +307,6 @@ func initShapes(t *lang.Thread) {
 	arguments := extend(extend(ClassArguments.Shape(t), NameLength, Hidden), SymbolIterator, Hidden)
 	ArgumentsShape.Set(t, extend(arguments, NameCallee, Hidden).Value())
 	StrictArgumentsShape.Set(t, extend(arguments, NameCallee, Hidden|Fixed|IsAccessor).Value())
+	MappedArgumentsShape.Set(t, extend(extend(extend(ClassMappedArguments.Shape(t), NameLength, Hidden), NameCallee, Hidden), SymbolIterator, Hidden).Value())
 	ResultShape.Set(t, extend(extend(ClassObject.Shape(t), NameValue, 0), NameDone, 0).Value())
 }

@@ -142,34 +142,32 @@ func arrayOfLength(t *thread, this value, n lang.Int) (value, bool) {
 
 //porcini:inline ArraySlice
 func arraySlice(t *thread, a object.Object, bounds lang.List) (value, bool) {
-	if !a.IsPristineArray(t) {
+	start, end, ok := shortRange(a.Length(), bounds)
+	if !ok || end > a.Elements().Len() || !a.IsPristineArray(t) {
 		return lang.Nil(), false
 	}
-	return sliceOf(t, a, a.Length(), bounds)
+	return part(t, a, start, end-start), true
 }
 
 //porcini:inline ArraySlice
 func argumentsSlice(t *thread, a object.Object, bounds lang.List) (value, bool) {
-	length, ok := a.ArgumentsLength(t)
-	if !ok {
+	length, isArguments := a.ArgumentsLength(t)
+	start, end, ok := shortRange(length, bounds)
+	if !isArguments || !ok {
 		return lang.Nil(), false
 	}
-	return sliceOf(t, a, length, bounds)
+	return arrayFrom(t, max(end-start, 0), func(i int) value { return a.Argument(t, start+i) }), true
 }
 
-func sliceOf(t *thread, a object.Object, length int, bounds lang.List) (value, bool) {
-	start, end := 0, length
-	if bounds.Len() > 0 {
+// shortRange returns what the arguments of slice stand for, if they are integers and copying that takes no step.
+func shortRange(length int, bounds lang.List) (start, end int, ok bool) {
+	if end = length; bounds.Len() > 0 {
 		start = bound(bounds.At(0), length)
 	}
 	if bounds.Len() > 1 {
 		end = bound(bounds.At(1), length)
 	}
-	n := end - start
-	if start|end < 0 || n >= object.Bulk || end > a.Elements().Len() {
-		return lang.Nil(), false
-	}
-	return part(t, a, start, n), true
+	return start, end, start|end >= 0 && end-start < object.Bulk
 }
 
 // part returns an array of n elements of a, or none if n is negative.

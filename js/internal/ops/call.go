@@ -150,9 +150,8 @@ func newArguments(t *thread, pack, callee value) value {
 }
 
 //porcini:op NewMappedArguments
-//porcini:boundary
-func newMappedArguments(t *thread, pack, callee value, cells lang.List) lang.Tail {
-	return lang.Done(object.NewMappedArguments(t, pack, callee, cells.Slice()).Self())
+func newMappedArguments(t *thread, pack, callee value, cells lang.List) value {
+	return object.NewMappedArguments(t, pack, callee, cells).Self()
 }
 
 // ArrayOf yields an array of the values that pack packs.
@@ -166,10 +165,10 @@ func arrayOf(t *thread, pack value) value {
 //
 //porcini:op PackOf
 func packArray(t *thread, o object.Object) (value, bool) {
-	if !o.IsPlainArray(t) {
+	if !o.IsPlainArray(t) || !hasRoom(o) {
 		return lang.Nil(), false
 	}
-	return packElements(t, o.Elements(), o.Length())
+	return packOf(t, o.Length(), o.Elements().At)
 }
 
 //porcini:op PackOf
@@ -178,21 +177,21 @@ func packArguments(t *thread, o object.Object) (value, bool) {
 	if !ok {
 		return lang.Nil(), false
 	}
-	return packElements(t, o.Elements(), n)
+	return packOf(t, n, func(i int) value { return o.Argument(t, i) })
 }
 
-func packElements(t *thread, elements lang.Array, n int) (value, bool) {
+func packOf(t *thread, n int, element func(i int) value) (value, bool) {
 	switch {
-	case n > min(elements.Len(), object.MaxArguments):
+	case n > object.MaxArguments:
 		return lang.Nil(), false
 	case n == 0:
 		return lang.NoValues(), true
 	case n == 1:
-		return object.OrUndefined(elements.At(0)), true
+		return object.OrUndefined(element(0)), true
 	}
 	p := t.NewPack(n)
 	for i := 0; i < n; i++ {
-		p.Init(i, object.OrUndefined(elements.At(i)))
+		p.Init(i, object.OrUndefined(element(i)))
 	}
 	return p.Value(), true
 }

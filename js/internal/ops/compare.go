@@ -274,10 +274,11 @@ func instanceOfUncached(t *thread, v value, class object.Function) (lang.Cond, b
 }
 
 func inherits(t *thread, v value, prototype object.Object) (lang.Cond, bool) {
-	if !v.Is(object.KindObject) {
+	o, ok := holderOf(t, v)
+	if !ok {
 		return false, !object.IsObject(v)
 	}
-	for o := object.Of(t, v); !o.IsNull(); o = o.Parent() {
+	for ; !o.IsNull(); o = o.Parent() {
 		if o.Parent() == prototype {
 			return true, true
 		}

@@ -68,7 +68,11 @@ func sparseEntry(o object.Object, i lang.Int) (hashtable.Entry, bool) {
 }
 
 //porcini:op GetElem
-func getSparse(o object.Object, i lang.Int) (value, bool) {
+func getSparseOrMapped(t *thread, o object.Object, i lang.Int) (value, bool) {
+	if o.Shape() == object.MappedArgumentsShape.Shape(t) {
+		v := o.Argument(t, int(i))
+		return object.OrUndefined(v), !v.Is(lang.KindAbsent) || uint(i) <= object.MaxIndex && o.InheritsNoElements()
+	}
 	e, ok := sparseEntry(o, i)
 	if e != 0 {
 		return object.Stored(o.Hash().Value(e)), true

@@ -71,6 +71,22 @@ func setPrivateCached(t *thread, c privateCache, o object.Object, name, v value)
 	return name == c.Name && setOwn(c.slotCache, o, privateKey(t, name), v, v)
 }
 
+func findPrivateEntry(t *thread, target, name, _ value) (privateEntry, bool) {
+	c, ok := findVolatileWithout(t, target, privateKey(t, name), 0)
+	return privateEntry{name, c}, ok
+}
+
+// A privateEntry is for a static field that keeps changing.
+type privateEntry struct {
+	Name value
+	volatileCache
+}
+
+//porcini:op SetPrivate fill=findPrivateEntry limit=2
+func setPrivateVolatile(t *thread, c privateEntry, target, name, v value) bool {
+	return name == c.Name && setVolatile(c.volatileCache, target, privateKey(t, name), v, v)
+}
+
 //porcini:op SetPrivate
 //porcini:boundary
 func setPrivateAny(t *thread, o, name, v value) lang.Tail {

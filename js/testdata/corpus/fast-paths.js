@@ -49,6 +49,18 @@ check("arguments", changes, (change) => (function () {
   return JSON.stringify([[].slice.call(arguments, 1), Object.keys([].slice.call(arguments)), Array.of.apply(null, arguments)]);
 })(1, 2, 3));
 
+check("mapped", [...changes, (a) => { a[0] = 8; }, (a) => { delete a[0]; a[0] = 8; }, Object.freeze], (change) => [[1, 2, 3], [1], []].map((args) => (function (a, b, b2) {
+  change(arguments);
+  a += 10;
+  b = 20;
+  return JSON.stringify([a, b2, arguments[0], arguments[1], arguments[3], arguments[-1], arguments.length, [].slice.call(arguments), Array.of.apply(null, arguments)]);
+})(...args)));
+
+class Counted { static #count = 0; static next(by) { return (this.#count += by); } static reset() { this.#count = 0; } }
+check("static", [Counted, class extends Counted {}, {}], (target) => { Counted.reset(); return [1, 2].map((by) => Counted.next.call(target, by)); });
+check("instanceof", [() => {}, class {}, Object.setPrototypeOf(() => {}, Map.prototype), new Proxy(() => {}, { getPrototypeOf: () => Map.prototype }), new Map(), 1],
+  (v) => [v instanceof Function, v instanceof Map]);
+
 const targets = [() => (a, b) => {}, () => function named(a, b, c) { this.a = a; }, () => async function waits(a) {}, () => class Point { constructor(a) { this.a = a; } },
   () => function* steps() {}, () => Math.max, () => ({ method(a) {} }).method, () => ((a, b, c) => {}).bind(null, 1)];
 check("bind", targets, (make) => [[], [1], [1, 2, 3, 4]].map((args) => {

@@ -1,52 +1,8 @@
 package object
 
-import (
-	"github.com/porcini-vm/porcini/lang"
-)
+import "github.com/porcini-vm/porcini/lang"
 
-func init() {
-	Exotics[ClassString], Exotics[ClassMappedArguments] = stringMethods{}, argumentsMethods{}
-}
-
-// NewStringObject wraps the string s.
-func NewStringObject(t *lang.Thread, prototype Object, s lang.Value) Object {
-	o := NewWithRoom(t, ClassString, prototype, 1, s)
-	o.PutName(t, NameLength, lang.Small(StringLength(t, s)), Constant)
-	return o
-}
-
-// stringMethods give a String object a property for each of its units.
-type stringMethods struct{ Ordinary }
-
-func unitProperty(t *lang.Thread, o Object, key Key) (Descriptor, bool) {
-	if s := o.Reserved(0); key.IsIndex() && key.Index() < StringLength(t, s) {
-		return Data(Unit(t, Flat(t, s).At(key.Index())), ReadOnly|Fixed), true
-	}
-	return Descriptor{}, false
-}
-
-func (m stringMethods) GetOwn(t *lang.Thread, o Object, key Key) (Descriptor, bool) {
-	if d, ok := unitProperty(t, o, key); ok {
-		return d, true
-	}
-	return m.Ordinary.GetOwn(t, o, key)
-}
-
-func (stringMethods) DefineOwn(t *lang.Thread, o Object, key Key, d Descriptor) bool {
-	if old, ok := unitProperty(t, o, key); ok {
-		return d.IsCompatible(t, old)
-	}
-	return o.defineStored(t, key, d)
-}
-
-func (m stringMethods) Delete(t *lang.Thread, o Object, key Key) bool {
-	_, isUnit := unitProperty(t, o, key)
-	return !isUnit && m.Ordinary.Delete(t, o, key)
-}
-
-func (stringMethods) OwnKeys(t *lang.Thread, o Object) Keys {
-	return o.ListKeys(t, StringLength(t, o.Reserved(0)))
-}
+func init() { Exotics[ClassMappedArguments] = argumentsMethods{} }
 
 // NewArguments makes an arguments object of the values that pack packs. Callee is undefined in strict code.
 func NewArguments(t *lang.Thread, pack, callee lang.Value) Object {
@@ -62,14 +18,36 @@ func NewArguments(t *lang.Thread, pack, callee lang.Value) Object {
 	return o
 }
 
-// ArgumentsLength returns the length of o, if that is an object from NewArguments which has all of its elements in Elements and inherits none.
+// ArgumentsLength returns the length of o, if that is an arguments object for which Argument tells all below that.
 func (o Object) ArgumentsLength(t *lang.Thread) (int, bool) {
-	if s := o.Shape(); s != ArgumentsShape.Shape(t) && s != StrictArgumentsShape.Shape(t) {
+	var length lang.Value
+	switch s := o.Shape(); {
+	case s == ArgumentsShape.Shape(t) || s == StrictArgumentsShape.Shape(t):
+		length = o.Reserved(0)
+	case s == MappedArgumentsShape.Shape(t):
+		length = o.Reserved(1 + argumentCells)
+	default:
 		return 0, false
 	}
-	length := o.Reserved(0)
 	return length.Small(), length.Is(lang.KindSmall) && uint(length.Small()) <= uint(o.Elements().Len()) &&
 		o.Parent() == Of(t, ObjectPrototype.Value(t)) && hasPlainElements(t)
+}
+
+// Argument is Element, but reads the parameter that a mapped arguments object has at i.
+func (o Object) Argument(t *lang.Thread, i int) lang.Value {
+	if o.Class() == ClassMappedArguments {
+		if cells := o.cells(t); uint(i) < uint(cells.Len()) && !cells.At(i).IsNil() {
+			return lang.Cell{Ref: t.Follow(cells.At(i))}.Get(t)
+		}
+	}
+	return o.Element(i)
+}
+
+// argumentCells is the internal slot with a cell or nil for each parameter.
+const argumentCells = 0
+
+func (o Object) cells(t *lang.Thread) lang.Array {
+	return lang.Array{Ref: t.Follow(o.Reserved(argumentCells))}
 }
 
 // ElementsOf returns the values that pack packs.
@@ -91,19 +69,20 @@ func ElementsOf(t *lang.Thread, pack lang.Value) lang.Array {
 
 // NewMappedArguments makes an arguments object whose first elements are the parameters in cells. Those that are nil are not.
 // Its Elements have holes for the parameters, so that no operation reads them directly.
-func NewMappedArguments(t *lang.Thread, pack, callee lang.Value, cells []lang.Value) Object {
-	n := t.Count(pack)
-	cells = cells[:min(len(cells), n)]
-	o := NewWithRoom(t, ClassMappedArguments, ObjectPrototype.Object(t), 3, NewKeys(t, cells).Value())
-	o.SetElements(ElementsOf(t, pack))
-	for i, cell := range cells {
-		if !cell.IsNil() {
-			o.Elements().Init(i, lang.Absent())
+func NewMappedArguments(t *lang.Thread, pack, callee lang.Value, cells lang.List) Object {
+	n, elements, mapped := t.Count(pack), ElementsOf(t, pack), lang.Array{Ref: t.NewValues(lang.KindArray, cells.Len())}
+	for i := 0; i < cells.Len(); i++ {
+		if mapped.Init(i, lang.Nil()); i < n && !cells.At(i).IsNil() {
+			mapped.Init(i, cells.At(i))
+			elements.Init(i, lang.Absent())
 		}
 	}
-	o.PutName(t, NameLength, lang.Small(n), Hidden)
-	o.PutName(t, NameCallee, callee, Hidden)
-	o.PutName(t, SymbolIterator, ArrayValues.Value(t), Hidden)
+	o := Allocate(t, MappedArgumentsShape.Shape(t), Of(t, ObjectPrototype.Value(t)), 4)
+	o.InitProperty(argumentCells, mapped.Value())
+	o.InitProperty(1, lang.Small(n))
+	o.InitProperty(2, callee)
+	o.InitProperty(3, ArrayValues.Value(t))
+	o.SetElements(elements)
 	return o
 }
 
@@ -112,7 +91,7 @@ func storeParameters(t *lang.Thread, o Object) Object {
 	if !o.Has(Sparse) {
 		o.MakeDictionary(t)
 		o.addTraits(t, Sparse)
-		for i, cell := range (lang.Array{Ref: t.Follow(o.Reserved(0))}).Slice() {
+		for i, cell := range o.cells(t).Slice() {
 			if !cell.IsNil() {
 				o.putInTable(t, Key{lang.Small(i)}, lang.Nil(), 0)
 			}
@@ -125,7 +104,7 @@ func storeParameters(t *lang.Thread, o Object) Object {
 type argumentsMethods struct{ Ordinary }
 
 func parameter(t *lang.Thread, o Object, key Key) (cell lang.Cell, unmap func(), ok bool) {
-	cells := lang.Array{Ref: t.Follow(o.Reserved(0))}
+	cells := o.cells(t)
 	if !key.IsIndex() || key.Index() >= cells.Len() || cells.At(key.Index()).IsNil() {
 		return cell, nil, false
 	}
