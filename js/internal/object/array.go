@@ -151,7 +151,7 @@ func searchString(t *lang.Thread, values []lang.Value, s lang.Value) int {
 	for i, x := range values {
 		switch {
 		case short && x.Is(lang.KindString):
-			if (lang.String{Ref: t.Follow(x)}).Equal(lang.String{Ref: t.Follow(s)}) {
+			if other := (lang.String{Ref: t.Follow(x)}); other.Len() == n && other.Equal(lang.String{Ref: t.Follow(s)}) {
 				return i
 			}
 		case x.In(StringKinds) && StringLength(t, x) == n:

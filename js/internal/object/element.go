@@ -145,8 +145,8 @@ func (o Object) maxGap() int {
 }
 
 func (o Object) losePlainElements(t *lang.Thread) {
-	if o == ArrayPrototype.Object(t) || o == ObjectPrototype.Object(t) {
-		lang.Assumption{Ref: t.Follow(PlainElements.Value(t))}.Invalidate(t, "arrays may inherit elements")
+	if o == ArrayPrototype.Object(t) || o == ObjectPrototype.Object(t) || o == StringPrototype.Object(t) {
+		lang.Assumption{Ref: t.Follow(PlainElements.Value(t))}.Invalidate(t, "arrays or strings may inherit elements")
 	}
 }
 

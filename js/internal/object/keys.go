@@ -107,9 +107,14 @@ func (o Object) VisibleNames(t *lang.Thread) lang.Array {
 	if remembers && !s.Memo().IsNil() {
 		return lang.Array{Ref: t.Follow(s.Memo())}
 	}
-	visible := make([]lang.Value, 0, s.Count()+o.Hash().Places())
+	var room [64]lang.Value
+	visible := slices.Grow(room[:0], s.Count()+o.Hash().Places())
 	o.names(t, func(key Key, a shape.Attributes) {
-		if a&Hidden == 0 && !key.IsSymbol(t) {
+		switch name := key.Name(t); {
+		case a&Hidden != 0:
+		case isShortASCII(name):
+			visible = append(visible, key.Raw)
+		case !key.IsSymbol(t):
 			visible = append(visible, key.Value(t))
 		}
 	})

@@ -212,6 +212,9 @@ func (o Object) putInTable(t *lang.Thread, key Key, v lang.Value, a shape.Attrib
 		o.ReplaceHash(t, o.Hash().Put(t, key.Raw, Stored(v)))
 		return
 	}
+	if key.Name(t).At(0) == '-' {
+		o.losePlainElements(t)
+	}
 	o.Shape().SetMemo(lang.Nil())
 	Shapes.Set(t, o.Object, key.Name(t), Stored(v), true)
 }

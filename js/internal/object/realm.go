@@ -47,7 +47,7 @@ const (
 	// Global is the global object, and Lexicals has a cell for each top-level let, const and class.
 	Global
 	Lexicals
-	// PlainElements is the assumption that an array with ArrayPrototype inherits no elements.
+	// PlainElements is the assumption that strings, and arrays with ArrayPrototype, inherit no elements and no negative keys.
 	PlainElements
 	// Thrower is the accessor that throws for the callee of strict arguments.
 	Thrower

@@ -82,6 +82,15 @@ func prototypeCached(c constantCache, v value) (value, bool) {
 }
 
 //porcini:op Prototype
+func prototypeUncached(t *thread, v value) (value, bool) {
+	o, ok := holderOf(t, v)
+	if !ok {
+		return v, false
+	}
+	return parentOf(v, o)
+}
+
+//porcini:op Prototype
 //porcini:boundary
 func prototypeAny(t *thread, v value) lang.Tail {
 	return lang.Done(object.AsObject(t, v).Prototype(t).Value())

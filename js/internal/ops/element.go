@@ -19,8 +19,21 @@ func getElement(o object.Object, i lang.Int) (value, bool) {
 }
 
 //porcini:op GetElem
-func getHole(t *thread, o object.Object, i lang.Int) (value, bool) {
-	return lang.Nil(), uint(i) <= object.MaxIndex && o.Element(int(i)).Is(lang.KindAbsent) && (o.IsPlainArray(t) || o.IsDense())
+func getNothing(t *thread, v value, i lang.Int) (value, bool) {
+	switch o := object.Of(t, v); {
+	case v.In(object.StringKinds):
+		return lang.Nil(), (i < 0 || int(i) >= object.StringLength(t, v) && i <= object.MaxIndex) && object.PlainElements.Holds(t)
+	case !v.Is(object.KindObject):
+		return lang.Nil(), false
+	case i < 0:
+		return lang.Nil(), o.Shape() == object.ClassArray.Shape(t) && o.IsPlainArray(t)
+	default:
+		return lang.Nil(), isHole(t, o, i)
+	}
+}
+
+func isHole(t *thread, o object.Object, i lang.Int) bool {
+	return uint(i) <= object.MaxIndex && o.Element(int(i)).Is(lang.KindAbsent) && (o.IsPlainArray(t) || o.IsDense())
 }
 
 //porcini:op GetElem
@@ -56,7 +69,7 @@ func getAtConverted(t *thread, o object.Object, key value) (value, bool) {
 	if v, ok := getElement(o, i); ok {
 		return v, true
 	}
-	return getHole(t, o, i)
+	return lang.Nil(), isHole(t, o, i)
 }
 
 // sparseEntry returns where a sparse object without attributes has an index.

@@ -631,913 +631,914 @@ var operations = interp.Operations{
 			}},
 			{Name: "Prototype", Results: 1, Operands: 1, Caches: 1, Specs: []interp.Spec{
 				{Name: "prototypeCached", Body: &graphs[120], MayFail: true, Limit: 2, Fill: 53, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "prototypeAny", Body: &graphs[121], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "prototypeUncached", Body: &graphs[121], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "prototypeAny", Body: &graphs[122], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "GetSuper", Results: 1, Operands: 3, Caches: 1, Specs: []interp.Spec{
-				{Name: "getSuperCached", Body: &graphs[122], MayFail: true, Limit: 2, Fill: 55, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "getSuperAny", Body: &graphs[123], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "getSuperCached", Body: &graphs[123], MayFail: true, Limit: 2, Fill: 55, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "getSuperAny", Body: &graphs[124], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "SetSuper", Results: 1, Operands: 5, Static: 16, Specs: []interp.Spec{
-				{Name: "setSuper", Body: &graphs[124], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setSuper", Body: &graphs[125], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "NewCursor", Results: 1, Operands: 4, Specs: []interp.Spec{
-				{Name: "newCursor", Body: &graphs[125], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "newCursor", Body: &graphs[126], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Advance", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "advance", Body: &graphs[126], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "advance", Body: &graphs[127], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "KeyAt", Results: 1, Operands: 2, Specs: []interp.Spec{
-				{Name: "keyAt", Body: &graphs[127], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "keyAt", Body: &graphs[128], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ValueAt", Results: 1, Operands: 2, Specs: []interp.Spec{
-				{Name: "valueAt", Body: &graphs[128], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "valueAt", Body: &graphs[129], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Test", Operands: 1, Branch: true, Specs: []interp.Spec{
-				{Name: "testBool", Body: &graphs[129], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "testIdentity", Body: &graphs[130], MayFail: true, Replaces: 1, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "testInt", Body: &graphs[131], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "testAny", Body: &graphs[132], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "testBool", Body: &graphs[130], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "testIdentity", Body: &graphs[131], MayFail: true, Replaces: 1, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "testInt", Body: &graphs[132], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "testAny", Body: &graphs[133], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Not", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "notBool", Body: &graphs[133], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "notAny", Body: &graphs[134], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "notBool", Body: &graphs[134], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "notAny", Body: &graphs[135], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "IsUndefined", Operands: 1, Branch: true, Specs: []interp.Spec{
-				{Name: "isUndefined", Body: &graphs[135], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isUndefined", Body: &graphs[136], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "IsNullish", Operands: 1, Branch: true, Specs: []interp.Spec{
-				{Name: "isNullish", Body: &graphs[136], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isNullish", Body: &graphs[137], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "IsAbsent", Operands: 1, Branch: true, Specs: []interp.Spec{
-				{Name: "isAbsent", Body: &graphs[137], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isAbsent", Body: &graphs[138], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "IsObject", Operands: 1, Branch: true, Specs: []interp.Spec{
-				{Name: "isObject", Body: &graphs[138], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isObject", Body: &graphs[139], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "TypeofIs", Operands: 2, Static: 2, Branch: true, Specs: []interp.Spec{
-				{Name: "typeofIs", Body: &graphs[139], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "typeofIs", Body: &graphs[140], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "StrictEq", Operands: 2, Branch: true, Variant: 85, Specs: []interp.Spec{
-				{Name: "equalInts", Body: &graphs[140], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "equalIdentity", Body: &graphs[141], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "equalASCII", Body: &graphs[142], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "equalNumbers", Body: &graphs[143], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "equalShort", Body: &graphs[144], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "equalSymbols", Body: &graphs[145], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "equalBigs", Body: &graphs[146], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "equalAny", Body: &graphs[147], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "equalInts", Body: &graphs[141], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "equalIdentity", Body: &graphs[142], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "equalASCII", Body: &graphs[143], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "equalNumbers", Body: &graphs[144], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "equalShort", Body: &graphs[145], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "equalSymbols", Body: &graphs[146], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "equalBigs", Body: &graphs[147], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "equalAny", Body: &graphs[148], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "StrictEqK", Operands: 2, Static: 2, Branch: true, Specs: []interp.Spec{
-				{Name: "equalInts", Body: &graphs[140], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "equalIdentity", Body: &graphs[141], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "equalASCII", Body: &graphs[142], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "equalNumbers", Body: &graphs[143], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "equalShort", Body: &graphs[144], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "equalSymbols", Body: &graphs[145], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "equalBigs", Body: &graphs[146], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "equalAny", Body: &graphs[147], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "equalInts", Body: &graphs[141], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "equalIdentity", Body: &graphs[142], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "equalASCII", Body: &graphs[143], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "equalNumbers", Body: &graphs[144], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "equalShort", Body: &graphs[145], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "equalSymbols", Body: &graphs[146], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "equalBigs", Body: &graphs[147], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "equalAny", Body: &graphs[148], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
-			{Name: "LooseEq", Operands: 2, Branch: true, Variant: 87, Then: &graphs[148], Specs: []interp.Spec{
-				{Name: "looseInts", Body: &graphs[140], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "looseASCII", Body: &graphs[142], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "looseNullish", Body: &graphs[149], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "looseIdentity", Body: &graphs[150], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "looseNumbers", Body: &graphs[151], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "looseAny", Body: &graphs[152], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+			{Name: "LooseEq", Operands: 2, Branch: true, Variant: 87, Then: &graphs[149], Specs: []interp.Spec{
+				{Name: "looseInts", Body: &graphs[141], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "looseASCII", Body: &graphs[143], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "looseNullish", Body: &graphs[150], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "looseIdentity", Body: &graphs[151], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "looseNumbers", Body: &graphs[152], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "looseAny", Body: &graphs[153], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
-			{Name: "LooseEqK", Operands: 2, Static: 2, Branch: true, Then: &graphs[148], Specs: []interp.Spec{
-				{Name: "looseInts", Body: &graphs[140], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "looseASCII", Body: &graphs[142], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "looseNullish", Body: &graphs[149], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "looseIdentity", Body: &graphs[150], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "looseNumbers", Body: &graphs[151], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "looseAny", Body: &graphs[152], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+			{Name: "LooseEqK", Operands: 2, Static: 2, Branch: true, Then: &graphs[149], Specs: []interp.Spec{
+				{Name: "looseInts", Body: &graphs[141], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "looseASCII", Body: &graphs[143], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "looseNullish", Body: &graphs[150], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "looseIdentity", Body: &graphs[151], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "looseNumbers", Body: &graphs[152], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "looseAny", Body: &graphs[153], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
-			{Name: "Lt", Operands: 2, Branch: true, Variant: 89, Then: &graphs[148], Specs: []interp.Spec{
-				{Name: "ltInt", Body: &graphs[153], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "ltFloat", Body: &graphs[154], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "ltFloat", Body: &graphs[154], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "ltFloat", Body: &graphs[154], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 2}}},
-				{Name: "ltASCII", Body: &graphs[155], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "ltSimple", Body: &graphs[156], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "orderAny", Body: &graphs[157], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+			{Name: "Lt", Operands: 2, Branch: true, Variant: 89, Then: &graphs[149], Specs: []interp.Spec{
+				{Name: "ltInt", Body: &graphs[154], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "ltFloat", Body: &graphs[155], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "ltFloat", Body: &graphs[155], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "ltFloat", Body: &graphs[155], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "ltASCII", Body: &graphs[156], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "ltSimple", Body: &graphs[157], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "orderAny", Body: &graphs[158], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
-			{Name: "LtK", Operands: 2, Static: 2, Branch: true, Then: &graphs[148], Specs: []interp.Spec{
-				{Name: "ltInt", Body: &graphs[153], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "ltFloat", Body: &graphs[154], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "ltFloat", Body: &graphs[154], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "ltFloat", Body: &graphs[154], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 2}}},
-				{Name: "ltASCII", Body: &graphs[155], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "ltSimple", Body: &graphs[156], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "orderAny", Body: &graphs[157], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+			{Name: "LtK", Operands: 2, Static: 2, Branch: true, Then: &graphs[149], Specs: []interp.Spec{
+				{Name: "ltInt", Body: &graphs[154], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "ltFloat", Body: &graphs[155], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "ltFloat", Body: &graphs[155], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "ltFloat", Body: &graphs[155], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "ltASCII", Body: &graphs[156], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "ltSimple", Body: &graphs[157], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "orderAny", Body: &graphs[158], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
-			{Name: "Le", Operands: 2, Branch: true, Variant: 91, Then: &graphs[148], Specs: []interp.Spec{
-				{Name: "leInt", Body: &graphs[158], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "leFloat", Body: &graphs[159], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "leFloat", Body: &graphs[159], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "leFloat", Body: &graphs[159], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 2}}},
-				{Name: "leASCII", Body: &graphs[160], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "leSimple", Body: &graphs[161], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "orderAny", Body: &graphs[157], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+			{Name: "Le", Operands: 2, Branch: true, Variant: 91, Then: &graphs[149], Specs: []interp.Spec{
+				{Name: "leInt", Body: &graphs[159], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "leFloat", Body: &graphs[160], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "leFloat", Body: &graphs[160], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "leFloat", Body: &graphs[160], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "leASCII", Body: &graphs[161], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "leSimple", Body: &graphs[162], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "orderAny", Body: &graphs[158], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
-			{Name: "LeK", Operands: 2, Static: 2, Branch: true, Then: &graphs[148], Specs: []interp.Spec{
-				{Name: "leInt", Body: &graphs[158], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "leFloat", Body: &graphs[159], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "leFloat", Body: &graphs[159], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "leFloat", Body: &graphs[159], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 2}}},
-				{Name: "leASCII", Body: &graphs[160], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "leSimple", Body: &graphs[161], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "orderAny", Body: &graphs[157], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+			{Name: "LeK", Operands: 2, Static: 2, Branch: true, Then: &graphs[149], Specs: []interp.Spec{
+				{Name: "leInt", Body: &graphs[159], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "leFloat", Body: &graphs[160], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "leFloat", Body: &graphs[160], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "leFloat", Body: &graphs[160], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "leASCII", Body: &graphs[161], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "leSimple", Body: &graphs[162], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "orderAny", Body: &graphs[158], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
-			{Name: "Gt", Operands: 2, Branch: true, Variant: 93, Then: &graphs[148], Specs: []interp.Spec{
-				{Name: "gtInt", Body: &graphs[162], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "gtFloat", Body: &graphs[163], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "gtFloat", Body: &graphs[163], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "gtFloat", Body: &graphs[163], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 2}}},
-				{Name: "gtASCII", Body: &graphs[164], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "gtSimple", Body: &graphs[165], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "orderAny", Body: &graphs[157], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+			{Name: "Gt", Operands: 2, Branch: true, Variant: 93, Then: &graphs[149], Specs: []interp.Spec{
+				{Name: "gtInt", Body: &graphs[163], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "gtFloat", Body: &graphs[164], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "gtFloat", Body: &graphs[164], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "gtFloat", Body: &graphs[164], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "gtASCII", Body: &graphs[165], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "gtSimple", Body: &graphs[166], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "orderAny", Body: &graphs[158], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
-			{Name: "GtK", Operands: 2, Static: 2, Branch: true, Then: &graphs[148], Specs: []interp.Spec{
-				{Name: "gtInt", Body: &graphs[162], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "gtFloat", Body: &graphs[163], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "gtFloat", Body: &graphs[163], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "gtFloat", Body: &graphs[163], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 2}}},
-				{Name: "gtASCII", Body: &graphs[164], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "gtSimple", Body: &graphs[165], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "orderAny", Body: &graphs[157], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+			{Name: "GtK", Operands: 2, Static: 2, Branch: true, Then: &graphs[149], Specs: []interp.Spec{
+				{Name: "gtInt", Body: &graphs[163], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "gtFloat", Body: &graphs[164], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "gtFloat", Body: &graphs[164], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "gtFloat", Body: &graphs[164], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "gtASCII", Body: &graphs[165], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "gtSimple", Body: &graphs[166], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "orderAny", Body: &graphs[158], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
-			{Name: "Ge", Operands: 2, Branch: true, Variant: 95, Then: &graphs[148], Specs: []interp.Spec{
-				{Name: "geInt", Body: &graphs[166], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "geFloat", Body: &graphs[167], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "geFloat", Body: &graphs[167], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "geFloat", Body: &graphs[167], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 2}}},
-				{Name: "geASCII", Body: &graphs[168], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "geSimple", Body: &graphs[169], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "orderAny", Body: &graphs[157], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+			{Name: "Ge", Operands: 2, Branch: true, Variant: 95, Then: &graphs[149], Specs: []interp.Spec{
+				{Name: "geInt", Body: &graphs[167], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "geFloat", Body: &graphs[168], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "geFloat", Body: &graphs[168], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "geFloat", Body: &graphs[168], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "geASCII", Body: &graphs[169], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "geSimple", Body: &graphs[170], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "orderAny", Body: &graphs[158], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
-			{Name: "GeK", Operands: 2, Static: 2, Branch: true, Then: &graphs[148], Specs: []interp.Spec{
-				{Name: "geInt", Body: &graphs[166], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "geFloat", Body: &graphs[167], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "geFloat", Body: &graphs[167], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "geFloat", Body: &graphs[167], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 2}}},
-				{Name: "geASCII", Body: &graphs[168], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "geSimple", Body: &graphs[169], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "orderAny", Body: &graphs[157], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+			{Name: "GeK", Operands: 2, Static: 2, Branch: true, Then: &graphs[149], Specs: []interp.Spec{
+				{Name: "geInt", Body: &graphs[167], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "geFloat", Body: &graphs[168], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "geFloat", Body: &graphs[168], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "geFloat", Body: &graphs[168], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "geASCII", Body: &graphs[169], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "geSimple", Body: &graphs[170], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "orderAny", Body: &graphs[158], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
-			{Name: "InstanceOf", Operands: 2, Branch: true, Caches: 1, Then: &graphs[148], Specs: []interp.Spec{
-				{Name: "instanceOfCached", Body: &graphs[170], MayFail: true, Limit: 4, Fill: 64, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000, As: 5}}},
-				{Name: "instanceOfUncached", Body: &graphs[171], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000, As: 5}}},
-				{Name: "instanceOfAny", Body: &graphs[172], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+			{Name: "InstanceOf", Operands: 2, Branch: true, Caches: 1, Then: &graphs[149], Specs: []interp.Spec{
+				{Name: "instanceOfCached", Body: &graphs[171], MayFail: true, Limit: 4, Fill: 64, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000, As: 5}}},
+				{Name: "instanceOfUncached", Body: &graphs[172], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000, As: 5}}},
+				{Name: "instanceOfAny", Body: &graphs[173], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
-			{Name: "In", Operands: 2, Branch: true, Then: &graphs[148], Specs: []interp.Spec{
-				{Name: "inElements", Body: &graphs[173], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x1000000, As: 5}}},
-				{Name: "inNames", Body: &graphs[174], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}}},
-				{Name: "inAny", Body: &graphs[175], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+			{Name: "In", Operands: 2, Branch: true, Then: &graphs[149], Specs: []interp.Spec{
+				{Name: "inElements", Body: &graphs[174], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "inNames", Body: &graphs[175], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "inAny", Body: &graphs[176], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Plus", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "keepNumber", Body: &graphs[176], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "boolToNumber", Body: &graphs[177], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "plusAny", Body: &graphs[178], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "keepNumber", Body: &graphs[177], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "boolToNumber", Body: &graphs[178], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "plusAny", Body: &graphs[179], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ToNumeric", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "keepNumber", Body: &graphs[176], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "boolToNumber", Body: &graphs[177], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "toNumericAny", Body: &graphs[179], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "keepNumber", Body: &graphs[177], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "boolToNumber", Body: &graphs[178], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "toNumericAny", Body: &graphs[180], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ToString", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "keepString", Body: &graphs[180], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "intToString", Body: &graphs[181], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "floatToString", Body: &graphs[182], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "toStringAny", Body: &graphs[183], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "keepString", Body: &graphs[181], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "intToString", Body: &graphs[182], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "floatToString", Body: &graphs[183], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "toStringAny", Body: &graphs[184], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ToKey", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "keepPrimitive", Body: &graphs[184], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "toKeyAny", Body: &graphs[185], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "keepPrimitive", Body: &graphs[185], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "toKeyAny", Body: &graphs[186], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ToObject", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "keepObject", Body: &graphs[186], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "toObjectAny", Body: &graphs[187], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "keepObject", Body: &graphs[187], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "toObjectAny", Body: &graphs[188], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "SloppyThis", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "keepObject", Body: &graphs[186], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "globalThis", Body: &graphs[188], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "sloppyThisAny", Body: &graphs[189], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "keepObject", Body: &graphs[187], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "globalThis", Body: &graphs[189], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "sloppyThisAny", Body: &graphs[190], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Typeof", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "typeof", Body: &graphs[190], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "typeof", Body: &graphs[191], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "RequireObject", Operands: 2, Static: 2, Specs: []interp.Spec{
-				{Name: "isObjectAlready", Body: &graphs[191], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "requireObject", Body: &graphs[192], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isObjectAlready", Body: &graphs[192], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "requireObject", Body: &graphs[193], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "RequireCoercible", Operands: 1, Specs: []interp.Spec{
-				{Name: "isCoercible", Body: &graphs[193], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "requireCoercible", Body: &graphs[194], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isCoercible", Body: &graphs[194], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "requireCoercible", Body: &graphs[195], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Fail", Results: 1, Operands: 2, Static: 3, Specs: []interp.Spec{
-				{Name: "fail", Body: &graphs[195], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "fail", Body: &graphs[196], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Template", Results: 1, List: true, Specs: []interp.Spec{
-				{Name: "shortTemplate", Body: &graphs[196], MayFail: true, Guards: []interp.Guard{}},
-				{Name: "anyTemplate", Body: &graphs[197], Guards: []interp.Guard{}},
+				{Name: "shortTemplate", Body: &graphs[197], MayFail: true, Guards: []interp.Guard{}},
+				{Name: "anyTemplate", Body: &graphs[198], Guards: []interp.Guard{}},
 			}},
 			{Name: "Import", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "crossInt", Body: &graphs[198], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "importFloat", Body: &graphs[199], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "crossObject", Body: &graphs[200], Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
-				{Name: "crossTable", Body: &graphs[201], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "importPlain", Body: &graphs[202], MayFail: true, Replaces: 15, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "importAny", Body: &graphs[203], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "crossInt", Body: &graphs[199], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "importFloat", Body: &graphs[200], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "crossObject", Body: &graphs[201], Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "crossTable", Body: &graphs[202], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "importPlain", Body: &graphs[203], MayFail: true, Replaces: 15, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "importAny", Body: &graphs[204], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Export", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "crossInt", Body: &graphs[198], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "crossObject", Body: &graphs[200], Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
-				{Name: "crossTable", Body: &graphs[201], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "exportPlain", Body: &graphs[204], MayFail: true, Replaces: 7, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "exportFraction", Body: &graphs[205], MayFail: true, Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "exportWhole", Body: &graphs[206], MayFail: true, Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "exportAny", Body: &graphs[207], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "crossInt", Body: &graphs[199], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "crossObject", Body: &graphs[201], Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "crossTable", Body: &graphs[202], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "exportPlain", Body: &graphs[205], MayFail: true, Replaces: 7, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "exportFraction", Body: &graphs[206], MayFail: true, Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "exportWhole", Body: &graphs[207], MayFail: true, Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "exportAny", Body: &graphs[208], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ImportResults", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "crossInt", Body: &graphs[198], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "importFloat", Body: &graphs[199], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "importPlainResult", Body: &graphs[208], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "importResult", Body: &graphs[209], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "importResults", Body: &graphs[210], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "crossInt", Body: &graphs[199], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "importFloat", Body: &graphs[200], Guards: []interp.Guard{{Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "importPlainResult", Body: &graphs[209], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "importResult", Body: &graphs[210], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "importResults", Body: &graphs[211], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ImportAll", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "importNone", Body: &graphs[211], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "importAll", Body: &graphs[212], Replaces: 1, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "importNone", Body: &graphs[212], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "importAll", Body: &graphs[213], Replaces: 1, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ExportAll", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "exportNone", Body: &graphs[213], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "exportAll", Body: &graphs[214], Replaces: 1, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "exportNone", Body: &graphs[214], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "exportAll", Body: &graphs[215], Replaces: 1, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ImportError", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "importError", Body: &graphs[215], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "importError", Body: &graphs[216], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Rebase", Results: 1, Operands: 3, Static: 4, Specs: []interp.Spec{
-				{Name: "rebase", Body: &graphs[216], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "rebase", Body: &graphs[217], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "GetElem", Results: 1, Operands: 2, Caches: 2, Specs: []interp.Spec{
-				{Name: "getElement", Body: &graphs[217], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "getHole", Body: &graphs[218], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "getByte", Body: &graphs[219], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "getUnit", Body: &graphs[220], MayFail: true, Guards: []interp.Guard{{Kinds: 0x2000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "getAtConverted", Body: &graphs[221], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "getSparseOrMapped", Body: &graphs[222], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "getScalar", Body: &graphs[223], MayFail: true, Limit: 4, Fill: 87, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "getNoScalar", Body: &graphs[224], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "getAnyScalar", Body: &graphs[225], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "getForeignElement", Body: &graphs[226], MayFail: true, Limit: 4, Cache: 1, Fill: 89, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "getByName", Body: &graphs[227], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "getElemAny", Body: &graphs[228], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "getElement", Body: &graphs[218], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "getNothing", Body: &graphs[219], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "getByte", Body: &graphs[220], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "getUnit", Body: &graphs[221], MayFail: true, Guards: []interp.Guard{{Kinds: 0x2000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "getAtConverted", Body: &graphs[222], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "getSparseOrMapped", Body: &graphs[223], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "getScalar", Body: &graphs[224], MayFail: true, Limit: 4, Fill: 87, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "getNoScalar", Body: &graphs[225], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "getAnyScalar", Body: &graphs[226], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "getForeignElement", Body: &graphs[227], MayFail: true, Limit: 4, Cache: 1, Fill: 89, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "getByName", Body: &graphs[228], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "getElemAny", Body: &graphs[229], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "SetElem", Operands: 4, Static: 8, Caches: 2, Specs: []interp.Spec{
-				{Name: "setElement", Body: &graphs[229], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "setInArray", Body: &graphs[230], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "setHole", Body: &graphs[231], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "setAtConverted", Body: &graphs[232], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "setSparse", Body: &graphs[233], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "setScalar", Body: &graphs[234], MayFail: true, Limit: 4, Fill: 94, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "setAnyScalar", Body: &graphs[235], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "setForeignElement", Body: &graphs[236], MayFail: true, Limit: 2, Cache: 1, Fill: 96, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "setByName", Body: &graphs[237], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "setElemAny", Body: &graphs[238], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setElement", Body: &graphs[230], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setInArray", Body: &graphs[231], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setHole", Body: &graphs[232], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setAtConverted", Body: &graphs[233], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setSparse", Body: &graphs[234], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setScalar", Body: &graphs[235], MayFail: true, Limit: 4, Fill: 94, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setAnyScalar", Body: &graphs[236], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setForeignElement", Body: &graphs[237], MayFail: true, Limit: 2, Cache: 1, Fill: 96, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setByName", Body: &graphs[238], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setElemAny", Body: &graphs[239], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "DefineElem", Operands: 3, Specs: []interp.Spec{
-				{Name: "defineInArray", Body: &graphs[239], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "defineElemAny", Body: &graphs[240], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "defineInArray", Body: &graphs[240], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "defineElemAny", Body: &graphs[241], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Delete", Results: 1, Operands: 3, Static: 4, Specs: []interp.Spec{
-				{Name: "deleteAny", Body: &graphs[241], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "deleteAny", Body: &graphs[242], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "GetGlobal", Results: 1, Operands: 2, Static: 3, Caches: 3, Specs: []interp.Spec{
-				{Name: "getGlobalConstant", Body: &graphs[242], MayFail: true, Limit: 1, Fill: 100, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "getLexical", Body: &graphs[243], MayFail: true, Limit: 1, Cache: 1, Fill: 101, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "getGlobalVolatile", Body: &graphs[244], MayFail: true, Limit: 1, Cache: 2, Fill: 102, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "getGlobalAny", Body: &graphs[245], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "getGlobalConstant", Body: &graphs[243], MayFail: true, Limit: 1, Fill: 100, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "getLexical", Body: &graphs[244], MayFail: true, Limit: 1, Cache: 1, Fill: 101, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "getGlobalVolatile", Body: &graphs[245], MayFail: true, Limit: 1, Cache: 2, Fill: 102, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "getGlobalAny", Body: &graphs[246], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "SetGlobal", Operands: 3, Static: 5, Caches: 2, Specs: []interp.Spec{
-				{Name: "setLexical", Body: &graphs[246], MayFail: true, Limit: 1, Fill: 104, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "setGlobalVolatile", Body: &graphs[247], MayFail: true, Limit: 1, Cache: 1, Fill: 105, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "setGlobalAny", Body: &graphs[248], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setLexical", Body: &graphs[247], MayFail: true, Limit: 1, Fill: 104, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setGlobalVolatile", Body: &graphs[248], MayFail: true, Limit: 1, Cache: 1, Fill: 105, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setGlobalAny", Body: &graphs[249], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "InitGlobal", Results: 1, Operands: 2, Static: 1, Specs: []interp.Spec{
-				{Name: "initGlobal", Body: &graphs[249], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "initGlobal", Body: &graphs[250], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Initialized", Operands: 2, Static: 2, Specs: []interp.Spec{
-				{Name: "isInitialized", Body: &graphs[250], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "checkInitialized", Body: &graphs[251], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isInitialized", Body: &graphs[251], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "checkInitialized", Body: &graphs[252], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "NewObject", Results: 1, Operands: 1, Static: 1, List: true, Specs: []interp.Spec{
-				{Name: "newObject", Body: &graphs[252], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "newObject", Body: &graphs[253], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "NewArray", Results: 1, List: true, Specs: []interp.Spec{
-				{Name: "newArray", Body: &graphs[253], Guards: []interp.Guard{}},
+				{Name: "newArray", Body: &graphs[254], Guards: []interp.Guard{}},
 			}},
 			{Name: "Append", Operands: 2, Specs: []interp.Spec{
-				{Name: "appendOne", Body: &graphs[254], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "appendReserving", Body: &graphs[255], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "appendOne", Body: &graphs[255], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "appendReserving", Body: &graphs[256], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "AppendAll", Operands: 2, Specs: []interp.Spec{
-				{Name: "appendShort", Body: &graphs[256], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}}},
-				{Name: "appendAll", Body: &graphs[257], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "appendShort", Body: &graphs[257], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "appendAll", Body: &graphs[258], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "CopyAll", Operands: 2, Caches: 1, Specs: []interp.Spec{
-				{Name: "copyShaped", Body: &graphs[258], MayFail: true, Limit: 4, Fill: 112, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
-				{Name: "copyAll", Body: &graphs[259], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "copyShaped", Body: &graphs[259], MayFail: true, Limit: 4, Fill: 112, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "copyAll", Body: &graphs[260], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "CopyProperties", Results: 1, Operands: 2, List: true, Specs: []interp.Spec{
-				{Name: "copyProperties", Body: &graphs[260], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "copyProperties", Body: &graphs[261], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "SetLiteralPrototype", Results: 1, Operands: 2, Specs: []interp.Spec{
-				{Name: "setLiteralPrototype", Body: &graphs[261], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setLiteralPrototype", Body: &graphs[262], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ForInKeys", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "rememberedKeys", Body: &graphs[262], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
-				{Name: "forInKeys", Body: &graphs[263], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "rememberedKeys", Body: &graphs[263], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "forInKeys", Body: &graphs[264], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ForInNext", Results: 2, Operands: 3, Branch: true, Specs: []interp.Spec{
-				{Name: "forInNext", Body: &graphs[264], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "forInNext", Body: &graphs[265], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
-			{Name: "IsPlainArray", Operands: 1, Branch: true, Caches: 1, Then: &graphs[148], Specs: []interp.Spec{
-				{Name: "isIndexedCached", Body: &graphs[265], MayFail: true, Limit: 4, Fill: 48, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
-				{Name: "isNoArray", Body: &graphs[266], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "isIndexedAny", Body: &graphs[267], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+			{Name: "IsPlainArray", Operands: 1, Branch: true, Caches: 1, Then: &graphs[149], Specs: []interp.Spec{
+				{Name: "isIndexedCached", Body: &graphs[266], MayFail: true, Limit: 4, Fill: 48, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "isNoArray", Body: &graphs[267], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isIndexedAny", Body: &graphs[268], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "HasElement", Operands: 2, Branch: true, Specs: []interp.Spec{
-				{Name: "hasElement", Body: &graphs[268], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "hasElement", Body: &graphs[269], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "HasClass", Operands: 2, Branch: true, Specs: []interp.Spec{
-				{Name: "hasClass", Body: &graphs[269], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "hasClass", Body: &graphs[270], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "NewOfClass", Results: 1, Operands: 2, List: true, Specs: []interp.Spec{
-				{Name: "newOfClass", Body: &graphs[270], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "newOfClass", Body: &graphs[271], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Slot", Results: 1, Operands: 2, Variant: 138, Specs: []interp.Spec{
-				{Name: "slot", Body: &graphs[271], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "slot", Body: &graphs[272], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "SlotK", Results: 1, Operands: 2, Static: 2, Specs: []interp.Spec{
-				{Name: "slot", Body: &graphs[271], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "slot", Body: &graphs[272], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "SetSlot", Operands: 3, Variant: 140, Specs: []interp.Spec{
-				{Name: "setSlot", Body: &graphs[272], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setSlot", Body: &graphs[273], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "SetSlotK", Operands: 3, Static: 2, Specs: []interp.Spec{
-				{Name: "setSlot", Body: &graphs[272], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setSlot", Body: &graphs[273], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "NewResult", Results: 1, Operands: 2, Specs: []interp.Spec{
-				{Name: "newResult", Body: &graphs[273], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "newResult", Body: &graphs[274], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "IsCallable", Operands: 1, Branch: true, Specs: []interp.Spec{
-				{Name: "isCallable", Body: &graphs[274], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isCallable", Body: &graphs[275], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "NewFiber", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "newFiber", Body: &graphs[275], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "newFiber", Body: &graphs[276], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Enter", Operands: 1, Branch: true, Specs: []interp.Spec{
-				{Name: "enter", Body: &graphs[276], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "enter", Body: &graphs[277], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Leave", Results: 1, Specs: []interp.Spec{
-				{Name: "leave", Body: &graphs[277], Guards: []interp.Guard{}},
+				{Name: "leave", Body: &graphs[278], Guards: []interp.Guard{}},
 			}},
 			{Name: "Failed", Operands: 1, Branch: true, Specs: []interp.Spec{
-				{Name: "failed", Body: &graphs[278], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "failed", Body: &graphs[279], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Exception", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "exception", Body: &graphs[279], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "exception", Body: &graphs[280], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "IsSuspended", Operands: 1, Branch: true, Specs: []interp.Spec{
-				{Name: "isSuspended", Body: &graphs[280], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isSuspended", Body: &graphs[281], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "IsActive", Operands: 1, Branch: true, Specs: []interp.Spec{
-				{Name: "isActive", Body: &graphs[281], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isActive", Body: &graphs[282], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "StackSize", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "stackSize", Body: &graphs[282], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "stackSize", Body: &graphs[283], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "RunningFiber", Results: 1, Specs: []interp.Spec{
-				{Name: "runningFiber", Body: &graphs[283], Guards: []interp.Guard{}},
+				{Name: "runningFiber", Body: &graphs[284], Guards: []interp.Guard{}},
 			}},
 			{Name: "FiberData", Results: 1, Operands: 1, Specs: []interp.Spec{
-				{Name: "fiberData", Body: &graphs[284], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "fiberData", Body: &graphs[285], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "SetFiberData", Operands: 2, Specs: []interp.Spec{
-				{Name: "setFiberData", Body: &graphs[285], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setFiberData", Body: &graphs[286], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "NewPrivateName", Results: 1, Operands: 1, Static: 1, Specs: []interp.Spec{
-				{Name: "newPrivateName", Body: &graphs[286], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "newPrivateName", Body: &graphs[287], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "GetPrivate", Results: 1, Operands: 2, Caches: 1, Specs: []interp.Spec{
-				{Name: "getPrivateCached", Body: &graphs[287], MayFail: true, Limit: 6, Fill: 121, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "getPrivateUncached", Body: &graphs[288], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "getPrivateAny", Body: &graphs[289], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "getPrivateCached", Body: &graphs[288], MayFail: true, Limit: 6, Fill: 121, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "getPrivateUncached", Body: &graphs[289], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "getPrivateAny", Body: &graphs[290], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "SetPrivate", Operands: 3, Caches: 2, Specs: []interp.Spec{
-				{Name: "setPrivateCached", Body: &graphs[290], MayFail: true, Limit: 6, Fill: 123, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "setPrivateVolatile", Body: &graphs[291], MayFail: true, Limit: 2, Cache: 1, Fill: 124, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "setPrivateAny", Body: &graphs[292], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setPrivateCached", Body: &graphs[291], MayFail: true, Limit: 6, Fill: 123, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setPrivateVolatile", Body: &graphs[292], MayFail: true, Limit: 2, Cache: 1, Fill: 124, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setPrivateAny", Body: &graphs[293], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
-			{Name: "HasPrivate", Operands: 2, Branch: true, Caches: 1, Then: &graphs[148], Specs: []interp.Spec{
-				{Name: "hasPrivateCached", Body: &graphs[293], MayFail: true, Limit: 6, Fill: 126, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}}},
-				{Name: "hasPrivate", Body: &graphs[294], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+			{Name: "HasPrivate", Operands: 2, Branch: true, Caches: 1, Then: &graphs[149], Specs: []interp.Spec{
+				{Name: "hasPrivateCached", Body: &graphs[294], MayFail: true, Limit: 6, Fill: 126, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "hasPrivate", Body: &graphs[295], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "DefinePrivate", Operands: 3, Caches: 1, Specs: []interp.Spec{
-				{Name: "definePrivateCached", Body: &graphs[295], MayFail: true, Limit: 6, Fill: 128, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "definePrivateAny", Body: &graphs[296], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "definePrivateCached", Body: &graphs[296], MayFail: true, Limit: 6, Fill: 128, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "definePrivateAny", Body: &graphs[297], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "PlainProgram", Results: 1, Operands: 2, Specs: []interp.Spec{
-				{Name: "plainProgram", Body: &graphs[297], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "plainProgram", Body: &graphs[298], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "SimpleProgram", Results: 1, Operands: 2, Specs: []interp.Spec{
-				{Name: "simpleProgram", Body: &graphs[298], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "simpleProgram", Body: &graphs[299], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ProgramField", Results: 1, Operands: 2, Static: 2, Specs: []interp.Spec{
-				{Name: "programField", Body: &graphs[299], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "programField", Body: &graphs[300], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "IsGlobal", Operands: 1, Branch: true, Specs: []interp.Spec{
-				{Name: "isGlobal", Body: &graphs[300], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isGlobal", Body: &graphs[301], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "IsSticky", Operands: 1, Branch: true, Specs: []interp.Spec{
-				{Name: "isSticky", Body: &graphs[301], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isSticky", Body: &graphs[302], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "FirstIndex", Results: 1, Operands: 2, Specs: []interp.Spec{
-				{Name: "firstIndex", Body: &graphs[302], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "firstIndex", Body: &graphs[303], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "RunProgram", Results: 1, Operands: 3, Specs: []interp.Spec{
-				{Name: "runCompiled", Body: &graphs[303], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "RunProgram", Body: &graphs[304], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "runCompiled", Body: &graphs[304], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "RunProgram", Body: &graphs[305], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "SetLastIndex", Operands: 3, Specs: []interp.Spec{
-				{Name: "setLastIndex", Body: &graphs[305], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setLastIndex", Body: &graphs[306], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "NextIndex", Results: 1, Operands: 3, Specs: []interp.Spec{
-				{Name: "nextIndex", Body: &graphs[306], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "nextIndex", Body: &graphs[307], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReplaceText", Results: 1, Operands: 3, Specs: []interp.Spec{
-				{Name: "replaceText", Body: &graphs[307], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "replaceText", Body: &graphs[308], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "RecordMatch", Operands: 3, Specs: []interp.Spec{
-				{Name: "RecordMatch", Body: &graphs[308], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "RecordMatch", Body: &graphs[309], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReOpen", Results: 4, Operands: 3, Static: 4, Specs: []interp.Spec{
-				{Name: "reOpen", Body: &graphs[309], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reOpen", Body: &graphs[310], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "MatchStart", Results: 1, Operands: 2, Specs: []interp.Spec{
-				{Name: "matchStart", Body: &graphs[310], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "matchStart", Body: &graphs[311], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "MatchText", Results: 1, Operands: 3, Specs: []interp.Spec{
-				{Name: "matchText", Body: &graphs[311], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "matchText", Body: &graphs[312], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "AppendMatch", Results: 1, Operands: 4, Specs: []interp.Spec{
-				{Name: "appendWithRoom", Body: &graphs[312], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "appendMatch", Body: &graphs[313], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "appendWithRoom", Body: &graphs[313], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "appendMatch", Body: &graphs[314], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "MatchResult", Results: 1, Operands: 3, Specs: []interp.Spec{
-				{Name: "matchResult", Body: &graphs[314], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "matchResult", Body: &graphs[315], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReOffset", Results: 1, Operands: 2, Static: 2, Specs: []interp.Spec{
-				{Name: "reOffset", Body: &graphs[315], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reOffset", Body: &graphs[316], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReLimit", Results: 1, Operands: 3, Static: 4, Specs: []interp.Spec{
-				{Name: "reLimit", Body: &graphs[316], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reLimit", Body: &graphs[317], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReFits", Operands: 3, Static: 4, Branch: true, Specs: []interp.Spec{
-				{Name: "reFits", Body: &graphs[317], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reFits", Body: &graphs[318], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReBelow", Operands: 2, Static: 2, Branch: true, Specs: []interp.Spec{
-				{Name: "reBelow", Body: &graphs[318], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reBelow", Body: &graphs[319], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReEquals", Operands: 5, Static: 28, Branch: true, Specs: []interp.Spec{
-				{Name: "reEquals", Body: &graphs[319], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reEquals", Body: &graphs[320], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReIn", Operands: 5, Static: 28, Branch: true, Specs: []interp.Spec{
-				{Name: "reIn", Body: &graphs[320], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reIn", Body: &graphs[321], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "RePoint", Results: 1, Operands: 5, Static: 24, Branch: true, Specs: []interp.Spec{
-				{Name: "rePoint", Body: &graphs[321], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "rePoint", Body: &graphs[322], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReSpan", Results: 1, Operands: 5, Static: 24, Specs: []interp.Spec{
-				{Name: "reSpan", Body: &graphs[322], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reSpan", Body: &graphs[323], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReRetreat", Results: 1, Operands: 5, Static: 24, Specs: []interp.Spec{
-				{Name: "reRetreat", Body: &graphs[323], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reRetreat", Body: &graphs[324], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReBoundary", Operands: 6, Static: 48, Branch: true, Specs: []interp.Spec{
-				{Name: "reBoundary", Body: &graphs[324], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reBoundary", Body: &graphs[325], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReSeek", Results: 1, Operands: 6, Static: 56, Specs: []interp.Spec{
-				{Name: "reSeek", Body: &graphs[325], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reSeek", Body: &graphs[326], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReBegin", Results: 1, Operands: 3, Static: 6, Specs: []interp.Spec{
-				{Name: "reBegin", Body: &graphs[326], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reBegin", Body: &graphs[327], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReLoad", Results: 1, Operands: 2, Static: 2, Specs: []interp.Spec{
-				{Name: "reLoad", Body: &graphs[327], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reLoad", Body: &graphs[328], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReStore", Operands: 3, Static: 2, Variant: 189, Specs: []interp.Spec{
-				{Name: "reStore", Body: &graphs[328], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reStore", Body: &graphs[329], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReStoreK", Operands: 3, Static: 6, Specs: []interp.Spec{
-				{Name: "reStore", Body: &graphs[328], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reStore", Body: &graphs[329], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReAssign", Results: 1, Operands: 4, Static: 4, Variant: 191, Specs: []interp.Spec{
-				{Name: "reAssign", Body: &graphs[329], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reAssign", Body: &graphs[330], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReAssignK", Results: 1, Operands: 4, Static: 12, Specs: []interp.Spec{
-				{Name: "reAssign", Body: &graphs[329], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reAssign", Body: &graphs[330], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "RePush", Results: 1, Operands: 4, Static: 4, Specs: []interp.Spec{
-				{Name: "rePush", Body: &graphs[330], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "rePush", Body: &graphs[331], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "RePop", Results: 3, Operands: 3, Static: 4, Specs: []interp.Spec{
-				{Name: "rePop", Body: &graphs[331], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "rePop", Body: &graphs[332], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReRoom", Results: 1, Operands: 3, Static: 4, Specs: []interp.Spec{
-				{Name: "reHasRoom", Body: &graphs[332], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "reMakeRoom", Body: &graphs[333], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reHasRoom", Body: &graphs[333], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reMakeRoom", Body: &graphs[334], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReTrim", Results: 1, Operands: 2, Static: 2, Specs: []interp.Spec{
-				{Name: "reTrim", Body: &graphs[334], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reTrim", Body: &graphs[335], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReRepeats", Results: 1, Operands: 6, Static: 48, Branch: true, Specs: []interp.Spec{
-				{Name: "reRepeats", Body: &graphs[335], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reRepeats", Body: &graphs[336], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "First", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "first", Body: &graphs[336], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "first", Body: &graphs[337], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Gather", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "gather", Body: &graphs[337], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "gather", Body: &graphs[338], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "Spread", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "spread", Body: &graphs[338], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "spread", Body: &graphs[339], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ArrayPush", Results: 1, Operands: 1, List: true, Inline: true, Specs: []interp.Spec{
-				{Name: "arrayPush", Body: &graphs[339], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "arrayPush", Body: &graphs[340], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "ArrayPop", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "arrayPop", Body: &graphs[340], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
-				{Name: "takeNothing", Body: &graphs[341], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "arrayPop", Body: &graphs[341], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "takeNothing", Body: &graphs[342], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "ArrayShift", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "arrayShift", Body: &graphs[342], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
-				{Name: "takeNothing", Body: &graphs[341], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "arrayShift", Body: &graphs[343], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "takeNothing", Body: &graphs[342], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "ArrayAt", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "arrayAtElement", Body: &graphs[343], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "arrayAtNothing", Body: &graphs[344], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "arrayAtElement", Body: &graphs[344], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "arrayAtNothing", Body: &graphs[345], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "IsArray", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "isArray", Body: &graphs[345], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isArray", Body: &graphs[346], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ArrayLike", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "arrayLikeEmpty", Body: &graphs[346], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "arrayLikeShort", Body: &graphs[347], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "arrayLikeEmpty", Body: &graphs[347], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "arrayLikeShort", Body: &graphs[348], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "ArrayOfLength", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "arrayOfLength", Body: &graphs[348], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "arrayOfLength", Body: &graphs[349], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "ArraySlice", Results: 1, Operands: 1, List: true, Inline: true, Specs: []interp.Spec{
-				{Name: "arraySlice", Body: &graphs[349], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
-				{Name: "argumentsSlice", Body: &graphs[350], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "arraySlice", Body: &graphs[350], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "argumentsSlice", Body: &graphs[351], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "ArrayConcat", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "arrayConcat", Body: &graphs[351], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "arrayConcat", Body: &graphs[352], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "ArrayFill", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "arrayFill", Body: &graphs[352], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "arrayFill", Body: &graphs[353], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ArraySplice", Results: 1, Operands: 3, List: true, Inline: true, Specs: []interp.Spec{
-				{Name: "arraySplice", Body: &graphs[353], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "arraySplice", Body: &graphs[354], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "ArrayUnshift", Results: 1, Operands: 1, List: true, Inline: true, Specs: []interp.Spec{
-				{Name: "arrayUnshift", Body: &graphs[354], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "arrayUnshift", Body: &graphs[355], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "ArrayIndexOf", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "arrayIndexOf", Body: &graphs[355], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "arrayIndexOf", Body: &graphs[356], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ArrayIncludes", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "arrayIncludes", Body: &graphs[356], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "arrayIncludes", Body: &graphs[357], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ArrayValues", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "arrayValues", Body: &graphs[357], Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "arrayValues", Body: &graphs[358], Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "ArrayKeys", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "arrayKeys", Body: &graphs[358], Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "arrayKeys", Body: &graphs[359], Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "ArrayEntries", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "arrayEntries", Body: &graphs[359], Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "arrayEntries", Body: &graphs[360], Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "ArrayNext", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "nextElement", Body: &graphs[360], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
-				{Name: "nextScalar", Body: &graphs[361], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "nextElement", Body: &graphs[361], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "nextScalar", Body: &graphs[362], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "DateTime", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "dateTime", Body: &graphs[362], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "dateTime", Body: &graphs[363], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "MathFloor", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "sameInt", Body: &graphs[363], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "floorSmall", Body: &graphs[364], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "floorAny", Body: &graphs[365], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "sameInt", Body: &graphs[364], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "floorSmall", Body: &graphs[365], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "floorAny", Body: &graphs[366], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
 			}},
 			{Name: "MathCeil", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "sameInt", Body: &graphs[363], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "ceilSmall", Body: &graphs[366], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "ceilAny", Body: &graphs[367], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "sameInt", Body: &graphs[364], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "ceilSmall", Body: &graphs[367], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "ceilAny", Body: &graphs[368], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
 			}},
 			{Name: "MathRound", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "sameInt", Body: &graphs[363], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "roundPositive", Body: &graphs[368], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "roundSmall", Body: &graphs[369], MayFail: true, Replaces: 2, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "roundAny", Body: &graphs[370], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "sameInt", Body: &graphs[364], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "roundPositive", Body: &graphs[369], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "roundSmall", Body: &graphs[370], MayFail: true, Replaces: 2, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "roundAny", Body: &graphs[371], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
 			}},
 			{Name: "MathTrunc", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "sameInt", Body: &graphs[363], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "truncSmall", Body: &graphs[371], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "truncAny", Body: &graphs[372], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "sameInt", Body: &graphs[364], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "truncSmall", Body: &graphs[372], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "truncAny", Body: &graphs[373], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
 			}},
 			{Name: "MathAbs", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "absInt", Body: &graphs[373], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "absFloat", Body: &graphs[374], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "absInt", Body: &graphs[374], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "absFloat", Body: &graphs[375], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
 			}},
 			{Name: "MathSign", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "signOf", Body: &graphs[375], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "signOf", Body: &graphs[375], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "signOf", Body: &graphs[376], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "signOf", Body: &graphs[376], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
 			}},
 			{Name: "MathMax", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "maxInt", Body: &graphs[376], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "maxFloat", Body: &graphs[377], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "maxMixed", Body: &graphs[378], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "maxInt", Body: &graphs[377], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "maxFloat", Body: &graphs[378], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "maxMixed", Body: &graphs[379], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "MathMin", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "minInt", Body: &graphs[379], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "minFloat", Body: &graphs[380], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "minMixed", Body: &graphs[381], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "minInt", Body: &graphs[380], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "minFloat", Body: &graphs[381], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "minMixed", Body: &graphs[382], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "MathMax3", Results: 1, Operands: 4, Inline: true, Specs: []interp.Spec{
-				{Name: "maxInts", Body: &graphs[382], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "maxOfThree", Body: &graphs[383], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "maxInts", Body: &graphs[383], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "maxOfThree", Body: &graphs[384], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "MathMin3", Results: 1, Operands: 4, Inline: true, Specs: []interp.Spec{
-				{Name: "minInts", Body: &graphs[384], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "minOfThree", Body: &graphs[385], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "minInts", Body: &graphs[385], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "minOfThree", Body: &graphs[386], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "MathImul", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "imulInt", Body: &graphs[386], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "imulNumbers", Body: &graphs[387], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "imulInt", Body: &graphs[387], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "imulNumbers", Body: &graphs[388], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "MathClz32", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "clz32", Body: &graphs[388], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "clz32", Body: &graphs[389], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "MathFround", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "fround", Body: &graphs[389], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "fround", Body: &graphs[389], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "fround", Body: &graphs[390], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "fround", Body: &graphs[390], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
 			}},
 			{Name: "MathPow", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "mathSquare", Body: &graphs[390], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "mathPow", Body: &graphs[391], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "mathSquare", Body: &graphs[391], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "mathPow", Body: &graphs[392], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "MathSqrt", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "sqrt", Body: &graphs[392], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "sqrt", Body: &graphs[392], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "sqrt", Body: &graphs[393], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "sqrt", Body: &graphs[393], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
 			}},
 			{Name: "MathLog", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "log", Body: &graphs[393], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "log", Body: &graphs[393], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "log", Body: &graphs[394], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "log", Body: &graphs[394], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
 			}},
 			{Name: "MathExp", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "exp", Body: &graphs[394], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "exp", Body: &graphs[394], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "exp", Body: &graphs[395], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "exp", Body: &graphs[395], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
 			}},
 			{Name: "MathSin", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "sin", Body: &graphs[395], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "sin", Body: &graphs[395], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "sin", Body: &graphs[396], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "sin", Body: &graphs[396], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
 			}},
 			{Name: "MathCos", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "cos", Body: &graphs[396], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "cos", Body: &graphs[396], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "cos", Body: &graphs[397], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "cos", Body: &graphs[397], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
 			}},
 			{Name: "MathRandom", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "Random", Body: &graphs[397], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "Random", Body: &graphs[398], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "IsInteger", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "isOfInt", Body: &graphs[398], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "isIntegerFloat", Body: &graphs[399], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "isOfOther", Body: &graphs[400], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isOfInt", Body: &graphs[399], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "isIntegerFloat", Body: &graphs[400], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "isOfOther", Body: &graphs[401], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "IsFinite", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "isOfInt", Body: &graphs[398], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "isFiniteFloat", Body: &graphs[401], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "isOfInt", Body: &graphs[399], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "isFiniteFloat", Body: &graphs[402], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
 			}},
 			{Name: "NumberIsFinite", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "isOfInt", Body: &graphs[398], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "isFiniteFloat", Body: &graphs[401], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "isOfOther", Body: &graphs[400], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isOfInt", Body: &graphs[399], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "isFiniteFloat", Body: &graphs[402], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "isOfOther", Body: &graphs[401], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "IsNaN", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "isNaNNumber", Body: &graphs[402], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "isNaNNumber", Body: &graphs[402], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "isNaNNumber", Body: &graphs[403], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "isNaNNumber", Body: &graphs[403], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
 			}},
 			{Name: "NumberIsNaN", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "isNaNNumber", Body: &graphs[402], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
-				{Name: "isNaNNumber", Body: &graphs[402], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
-				{Name: "isOfOther", Body: &graphs[400], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isNaNNumber", Body: &graphs[403], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x8000000000000000, As: 2}}},
+				{Name: "isNaNNumber", Body: &graphs[403], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 2}}},
+				{Name: "isOfOther", Body: &graphs[401], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "CallNumber", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "numberOfNumber", Body: &graphs[403], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "numberOfString", Body: &graphs[404], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4, As: 5}}},
-				{Name: "numberOfBig", Body: &graphs[405], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "numberOfNumber", Body: &graphs[404], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "numberOfString", Body: &graphs[405], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4, As: 5}}},
+				{Name: "numberOfBig", Body: &graphs[406], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "CallBoolean", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "booleanOf", Body: &graphs[406], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "booleanOf", Body: &graphs[407], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "HasOwnProperty", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "hasOwnName", Body: &graphs[407], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "hasOwnElement", Body: &graphs[408], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "hasOwnName", Body: &graphs[408], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "hasOwnElement", Body: &graphs[409], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "ObjectHasOwn", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "objectHasOwnName", Body: &graphs[409], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "objectHasOwnElement", Body: &graphs[410], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "objectHasOwnName", Body: &graphs[410], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "objectHasOwnElement", Body: &graphs[411], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "ObjectIs", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "isSameBits", Body: &graphs[411], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "isSameBits", Body: &graphs[412], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "GetPrototypeOf", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "parentOf", Body: &graphs[412], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "parentOf", Body: &graphs[413], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "ObjectCreate", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "createObject", Body: &graphs[413], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "createObject", Body: &graphs[414], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReflectGet", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "reflectGet", Body: &graphs[414], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reflectGet", Body: &graphs[415], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ReflectGetFor", Results: 1, Operands: 4, Inline: true, Specs: []interp.Spec{
-				{Name: "reflectGetFor", Body: &graphs[415], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "reflectGetFor", Body: &graphs[416], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ObjectKeys", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "objectKeys", Body: &graphs[416], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "objectKeys", Body: &graphs[417], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "ObjectValues", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "objectValues", Body: &graphs[417], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "objectValues", Body: &graphs[418], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "ObjectEntries", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "objectEntries", Body: &graphs[418], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "objectEntries", Body: &graphs[419], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "ObjectToString", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "UsualTag", Body: &graphs[419], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "UsualTag", Body: &graphs[420], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "CharCodeAt", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "codeOfByte", Body: &graphs[420], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "codeOfUnit", Body: &graphs[421], MayFail: true, Guards: []interp.Guard{{Kinds: 0x2000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "codeOutside", Body: &graphs[422], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "codeOfByte", Body: &graphs[421], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "codeOfUnit", Body: &graphs[422], MayFail: true, Guards: []interp.Guard{{Kinds: 0x2000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "codeOutside", Body: &graphs[423], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "CodePointAt", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "codeOfByte", Body: &graphs[420], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "pointOfText", Body: &graphs[423], MayFail: true, Guards: []interp.Guard{{Kinds: 0x2000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "pointOutside", Body: &graphs[424], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "codeOfByte", Body: &graphs[421], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "pointOfText", Body: &graphs[424], MayFail: true, Guards: []interp.Guard{{Kinds: 0x2000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "pointOutside", Body: &graphs[425], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "CharAt", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "charOfByte", Body: &graphs[219], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "charOfUnit", Body: &graphs[220], MayFail: true, Guards: []interp.Guard{{Kinds: 0x2000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "charOutside", Body: &graphs[425], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "charOfByte", Body: &graphs[220], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "charOfUnit", Body: &graphs[221], MayFail: true, Guards: []interp.Guard{{Kinds: 0x2000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "charOutside", Body: &graphs[426], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "CharCodeAt0", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "firstCode", Body: &graphs[426], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}}},
+				{Name: "firstCode", Body: &graphs[427], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}}},
 			}},
 			{Name: "FromCharCode", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "stringOfUnit", Body: &graphs[427], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "stringOfUnit", Body: &graphs[428], Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "StringSlice", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "sliceString", Body: &graphs[428], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "sliceString", Body: &graphs[429], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "StringSliceFrom", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "sliceStringFrom", Body: &graphs[429], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "sliceStringFrom", Body: &graphs[430], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "Substring", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "substring", Body: &graphs[430], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "substring", Body: &graphs[431], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "SubstringFrom", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "substringFrom", Body: &graphs[431], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "substringFrom", Body: &graphs[432], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "Substr", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "substr", Body: &graphs[432], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "substr", Body: &graphs[433], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "StringAt", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "stringAt", Body: &graphs[433], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "stringAt", Body: &graphs[434], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "Trim", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "trimString", Body: &graphs[434], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "trimString", Body: &graphs[435], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "StringConcat", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
 				{Name: "concatStrings", Body: &graphs[30], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "StringIndexFrom", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "stringIndexFrom", Body: &graphs[435], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "stringIndexFrom", Body: &graphs[436], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "StringIndex", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "stringIndex", Body: &graphs[436], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "stringIndex", Body: &graphs[437], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "StringIncludes", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "stringIncludes", Body: &graphs[437], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "stringIncludes", Body: &graphs[438], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "StartsWithAt", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "startsWithBytesAt", Body: &graphs[438], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "startsWithAt", Body: &graphs[439], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "startsWithBytesAt", Body: &graphs[439], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "startsWithAt", Body: &graphs[440], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "StartsWith", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "startsWithBytes", Body: &graphs[440], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "startsWith", Body: &graphs[441], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "startsWithBytes", Body: &graphs[441], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "startsWith", Body: &graphs[442], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "EndsWith", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "endsWithBytes", Body: &graphs[442], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "endsWith", Body: &graphs[443], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "endsWithBytes", Body: &graphs[443], Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "endsWith", Body: &graphs[444], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "CallString", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "stringOfString", Body: &graphs[444], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "stringOfInt", Body: &graphs[445], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "stringOfString", Body: &graphs[445], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "stringOfInt", Body: &graphs[446], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "NumberToString", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "intAsString", Body: &graphs[181], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "intAsString", Body: &graphs[182], Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "NextCharacter", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "NextCharacter", Body: &graphs[446], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
+				{Name: "NextCharacter", Body: &graphs[447], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "TypedLength", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "typedLength", Body: &graphs[447], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "typedLength", Body: &graphs[448], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "ViewGet", Results: 1, Operands: 5, Inline: true, Specs: []interp.Spec{
-				{Name: "viewGet", Body: &graphs[448], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "viewGet", Body: &graphs[449], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "ViewSet", Results: 1, Operands: 6, Inline: true, Specs: []interp.Spec{
-				{Name: "viewSet", Body: &graphs[449], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "viewSet", Body: &graphs[450], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "MapGet", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "mapGetInt", Body: &graphs[450], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "mapGetString", Body: &graphs[451], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "mapGetObject", Body: &graphs[452], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
-				{Name: "mapGetAny", Body: &graphs[453], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "mapGetInt", Body: &graphs[451], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "mapGetString", Body: &graphs[452], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "mapGetObject", Body: &graphs[453], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "mapGetAny", Body: &graphs[454], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "MapHas", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "mapHasInt", Body: &graphs[454], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "mapHasString", Body: &graphs[455], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "mapHasObject", Body: &graphs[456], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
-				{Name: "mapHasAny", Body: &graphs[457], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "mapHasInt", Body: &graphs[455], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "mapHasString", Body: &graphs[456], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "mapHasObject", Body: &graphs[457], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "mapHasAny", Body: &graphs[458], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "MapSet", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "mapSetInt", Body: &graphs[458], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "mapSetString", Body: &graphs[459], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "mapSetObject", Body: &graphs[460], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
-				{Name: "mapSetAny", Body: &graphs[461], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "mapSetInt", Body: &graphs[459], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "mapSetString", Body: &graphs[460], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "mapSetObject", Body: &graphs[461], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "mapSetAny", Body: &graphs[462], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "MapDelete", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "mapDeleteInt", Body: &graphs[462], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "mapDeleteString", Body: &graphs[463], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "mapDeleteObject", Body: &graphs[464], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
-				{Name: "mapDeleteAny", Body: &graphs[465], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "mapDeleteInt", Body: &graphs[463], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "mapDeleteString", Body: &graphs[464], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "mapDeleteObject", Body: &graphs[465], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "mapDeleteAny", Body: &graphs[466], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "SetHas", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "setHasInt", Body: &graphs[466], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "setHasString", Body: &graphs[467], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "setHasObject", Body: &graphs[468], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
-				{Name: "setHasAny", Body: &graphs[469], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setHasInt", Body: &graphs[467], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "setHasString", Body: &graphs[468], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "setHasObject", Body: &graphs[469], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "setHasAny", Body: &graphs[470], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "SetAdd", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "setAddInt", Body: &graphs[470], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "setAddString", Body: &graphs[471], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "setAddObject", Body: &graphs[472], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
-				{Name: "setAddAny", Body: &graphs[473], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setAddInt", Body: &graphs[471], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "setAddString", Body: &graphs[472], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "setAddObject", Body: &graphs[473], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "setAddAny", Body: &graphs[474], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "SetDelete", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "setDeleteInt", Body: &graphs[474], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "setDeleteString", Body: &graphs[475], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4, As: 5}}},
-				{Name: "setDeleteObject", Body: &graphs[476], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
-				{Name: "setDeleteAny", Body: &graphs[477], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "setDeleteInt", Body: &graphs[475], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "setDeleteString", Body: &graphs[476], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "setDeleteObject", Body: &graphs[477], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "setDeleteAny", Body: &graphs[478], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "WeakMapGet", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "weakMapGetObject", Body: &graphs[478], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "weakMapGetObject", Body: &graphs[479], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "WeakMapHas", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "weakMapHasObject", Body: &graphs[479], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "weakMapHasObject", Body: &graphs[480], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "WeakMapSet", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "weakMapSetObject", Body: &graphs[480], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "weakMapSetObject", Body: &graphs[481], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "WeakSetHas", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "weakSetHasObject", Body: &graphs[481], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "weakSetHasObject", Body: &graphs[482], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "WeakSetAdd", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "weakSetAddObject", Body: &graphs[482], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
+				{Name: "weakSetAddObject", Body: &graphs[483], MayFail: true, Guards: []interp.Guard{{Kinds: 0x1000000, As: 5}, {Kinds: 0x1000000, As: 5}}},
 			}},
 			{Name: "CallBigInt", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "bigOfInt", Body: &graphs[483], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "bigOfInt", Body: &graphs[484], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "AsUintN", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "lowBitsOf", Body: &graphs[484], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "lowBitsOf", Body: &graphs[485], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "RegExpLiteral", Results: 1, Operands: 4, Inline: true, Specs: []interp.Spec{
-				{Name: "regExpLiteral", Body: &graphs[485], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "regExpLiteral", Body: &graphs[486], MayFail: true, Guards: []interp.Guard{{Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 		},
 		Helpers: []interp.Helper{
@@ -2314,6 +2315,7 @@ var graphs = [...]interp.Graph{
 	{Encoded: "\x06\x06\x02\b\b\bv\x01\x06\x00\x02\x04f"},
 	{Encoded: "\x04\x04\x02\b\bv\x01\x04\x00\x02h"},
 	{Encoded: "\x04\x14\x1a\n\b\x02\x02\x02\b\x06\n\x06\b\x02\x04\x00 \x02\x06\x000\x02\b\x00@h\n\x04\x00\x04\x00\x10\x00B\f\x04\x02\n\x00r\x01\x02\f\f\x18h\x0e\x04\x00\x06\x00\b\x00\x82\x01\x10\x02\x0e\x00r\x01\x02\x10\x12\x16h\x12\x04\x00\b\x00\x10\x00t\x01\x02\x12\x00|\x01\x00\x00|\x01\x00\x00"},
+	{Encoded: "\x02Nn\b\x06\n\n\x06\n\x02\b\n\n\x06\x06\x02\n\n\x06\b\x02\x02\n\x02\x02\x02\x02\x06\x06\x02\b\b\x02\x02\n\x02\x02\x02\x02\x06\x06\x06R\x02\x02\x00\x80\x80\x80\x10r\x01\x02\x02\x04\nf\x04\x02\x00\x00z\x06\x02\x04\x00p\x01\x00 \x00R\b\x02\x00\x80\x80\x04r\x01\x02\b\x0elf\n\x02\x00\x00\x02\f\x00 h\x0e\x04\n\f\x00\x10\x00f\x10\x02\x0e\x00\x02\x12\x00\x00B\x14\x04\x10\x12\x00T\x16\x02\x14\x00z\x06\x02\x10\x00r\x01\x02\x16 j\x02\x18\x00 h\x1a\x04\x06\x18\b\b\x00\x02\x1c\x00\x00B\x1e\x04\x1a\x1c\x00r\x01\x02\x1e*.\x02 \x00\xff\xff\xff\xff\xff\xf2\xff\x04p\x01\x00P\x00\x02\"\x00\x80\x10\x02$\x00\bh&\x04\x1a$\x04\b\x00\x02(\x00\x10h*\x04&(\x00\b\x00\x12,\x04*\"\x00\x02.\x00\x00B0\x04,.\x00T2\x020\x00r\x01\x022BJ\x024\x00@h6\x04\x1a4\x06\x10\x00z \x026\x00p\x01\x00P\x00\\8\x02\x1a0z \x028\x00p\x01\x00P\x00\x02:\x00\x80\b\x02<\x00\bh>\x04\x06<\x04\b\x00\x02@\x00\x10hB\x04>@\x00\b\x00\x12D\x04B:\x00\x02F\x00\x00BH\x04DF\x00TJ\x02H\x00TL\x02J\x00r\x01\x02Lfht\x01\x02 \x00|\x01\x00\x00|\x01\x00\x00|\x01\x00\x00"},
 	{Encoded: "\x02\x02\x02\bv\x01\x02\x00l"},
 	{Encoded: "\b4>\n\b\b\b\x02\x02\x02\x02\b\x06\x06\b\x06\x06\n\x06\b\x06\b\n\x02\b\x06\n\b\b\x02\b\x00 \x02\n\x000\x02\f\x00@\x02\x0e\x00Ph\x10\x04\x00\b\x00\x10\x00B\x12\x04\x04\x10\x00T\x14\x02\x12\x00r\x01\x02\x14<\x10h\x16\x04\x00\n\x00\x10\x00B\x18\x04\x02\x16\x00T\x1a\x02\x18\x00r\x01\x02\x1a<\x18h\x1c\x04\x00\f\x00\b\x00\x82\x01\x1e\x02\x1c\x00r\x01\x02\x1e\x1e<h \x04\x00\x0e\x00\x10\x00R\"\x02 \x80\x80\x80\x80\x01r\x01\x02\"$8h$\x04\x00\x0e\x00\x10\x00f&\x02$\x00\x02(\x00\x10h*\x04&(\x00\x10\x00R,\x02*\x80\x80\x04r\x01\x02,06f.\x02*\x00\\0\x02.\bx\x01\x040\x06\x00|\x01\x00\x00h2\x04\x00\x0e\x00\x10\x00t\x01\x022\x00|\x01\x00\x00"},
 	{Encoded: "\x06\x06\x02\b\b\bv\x01\x06\x00\x02\x04p"},
@@ -2411,7 +2413,7 @@ var graphs = [...]interp.Graph{
 	{Encoded: "\x02\x02\x02\bv\x01\x02\x00\xa6\x01"},
 	{Encoded: "\x06BJ\b\b\b\x06\x06\n\x02\n\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x06\x02\x02\x02\x02\x02\x02\x06\b\x04\bR\x06\x02\x02\x80\x80\x80\x80\x80\x80\x80\x80\x80\x01r\x01\x02\x06\x04HR\b\x02\x00\x80\x80\x80\x10r\x01\x02\b\bHf\n\x02\x00\x00\x02\f\x00\bh\x0e\x04\n\f\x04\b\x00\x02\x10\x00\x10h\x12\x04\x0e\x10\x00\b\x00\x02\x14\x00 \x1a\x16\x04\x12\x14\x00\x02\x18\x00\xfe\x03\x12\x1a\x04\x16\x18\x00\x02\x1c\x00~\x12\x1e\x04\x1a\x1c\x00\x02 \x00\x84\x86\x80@\x1a\"\x04 \x1e\x00\x02$\x00\x02\x12&\x04\"$\x00\x02(\x00\x00B*\x04&(\x00T,\x02*\x00r\x01\x02,.Hb.\x02\x02\x00b0\x02\x04\x00\x042\x04.0\x00\x024\x00\x80\x80\x80\x80\x80\x80\x80\x02\x046\x0424\x00\x028\x00\x80\x80\x80\x80\x80\x80\x80\x04H:\x0468\x00r\x01\x02:>BX<\x022\x00t\x01\x02<\x00:>\x022\x00Z@\x02>\x00t\x01\x02@\x00t\x01\x02\x02\x00"},
 	{Encoded: "\x04\x1c\"\n\x02\x02\n\x02\x02\x06\x02\x02\x02\x02\b\x06\x06\x02\x04\x00(h\x06\x04\x00\x04\b\b\x00\x02\b\x00\bh\n\x04\x06\b\x00\b\x00J\f\x04\n\x02\x00r\x01\x02\f\f\x0e|\x01\x00\x00\x02\x0e\x00\x02\x04\x10\x04\x02\x0e\x00\x02\x12\x00\x10\b\x14\x04\x10\x12\x00h\x16\x04\x06\x14\f\x10\x00R\x18\x02\x16\x80\x80\x80\x80\x80\x80\x80 T\x1a\x02\x18\x00r\x01\x02\x1a\x1e t\x01\x02\x16\x00|\x01\x00\x00"},
-	{Encoded: "\x04\x90\x01\xb2\x01\n\x02\b\x02\x06\x02\n\x02\x02\x06\x02\x02\x02\x02\b\x06\x02\n\x02\x02\x02\x02\x02\x06\x02\n\n\x02\n\x02\b\n\x06\n\x02\n\x02\b\n\x06\x02\x02\n\x02\x02\x02\x02\x06\x06\x02\n\n\n\x06\x02\x02\n\x02\x02\x02\x02\x06\x06\x02\n\x02\x02\x02\x06\x06\x02\n\x02\x04\x00\xff\xff\xff\xff\xff\xf3\xff\x04\x02\x06\x00\xfc\xff\xff\xff\x1fJ\b\x04\x02\x06\x00r\x01\x02\b\b\xb0\x01\x02\n\x00(h\f\x04\x00\n\b\b\x00\x02\x0e\x00\bh\x10\x04\f\x0e\x00\b\x00H\x12\x04\x02\x10\x00r\x01\x02\x12\x14$\x02\x14\x00\x02\x04\x16\x04\x02\x14\x00\x02\x18\x00\x10\b\x1a\x04\x16\x18\x00h\x1c\x04\f\x1a\f\x10\x00R\x1e\x02\x1c\x80\x80\x80\x80\x80\x80\x80 r\x01\x02\x1e$\"|\x01\x00\x00\x02 \x00\bh\"\x04\x00 \x04\b\x00\x02$\x00\x10h&\x04\"$\x00\b\x00\x02(\x00\x94\x87\xf8\x0f\x12*\x04&(\x00\x02,\x00\x80\x80\bB.\x04*,\x00r\x01\x02.6\\\x020\x00 h2\x04\x000\b\b\x00\x024\x00\x00\x026\x00\xf0bh8\x0446\x00\b\x00\x02:\x00\xe0\x05h<\x048:\x00\x10\x00f>\x02<\x00B@\x042>\x00r\x01\x02@J\\\x02B\x00\x00\x02D\x00\xf0bhF\x04BD\x00\b\x00\x02H\x00\x90\thJ\x04FH\x00\x10\x00fL\x02J\x00\x82\x01N\x02L\x00r\x01\x02NZ\\t\x01\x02\x04\x00\x02P\x00\x80\x06\x02R\x00\bhT\x04\x00R\x04\b\x00\x02V\x00\x10hX\x04TV\x00\b\x00\x12Z\x04XP\x00\x02\\\x00\x00B^\x04Z\\\x00T`\x02^\x00r\x01\x02`pr|\x01\x00\x00\x02b\x00 hd\x04\x00b\b\b\x00zf\x02d\x00p\x01\x00z\x00\x02h\x00\x00Bj\x04fh\x00r\x01\x02j\xae\x01\x80\x01\x02l\x00\x80\x06\x02n\x00\bhp\x04fn\x04\b\x00\x02r\x00\x10ht\x04pr\x00\b\x00\x12v\x04tl\x00\x02x\x00\x00Bz\x04vx\x00T|\x02z\x00r\x01\x02|\xac\x01\x94\x01\x02~\x00(h\x80\x01\x04f~\b\b\x00\x02\x82\x01\x00\bh\x84\x01\x04\x80\x01\x82\x01\x00\b\x00\x02\x86\x01\x00\x00B\x88\x01\x04\x84\x01\x86\x01\x00T\x8a\x01\x02\x88\x01\x00r\x01\x02\x8a\x01\xac\x01\xa4\x01\x02\x8c\x01\x00 h\x8e\x01\x04f\x8c\x01\b\b\x00zf\x02\x8e\x01\x00p\x01\x00z\x00|\x01\x00\x00t\x01\x02\x04\x00|\x01\x00\x00"},
+	{Encoded: "\x04\xfc\x01\xce\x02\b\x02\n\x06\x02\x06\n\x02\x02\x06\x02\x06\n\x02\n\x02\b\n\x06\b\x06\x06\x02\x06\x02\n\n\x02\n\x02\b\n\x06\x02\n\x02\x02\x02\x02\x02\x06\x02\n\n\x02\n\x02\b\n\x06\n\x02\n\x02\b\n\x06\x02\x06\x02\n\x02\x02\x06\x02\x02\x02\x02\b\x06\x02\n\x02\x02\x02\x02\x02\x06\x02\n\n\x02\n\x02\b\n\x06\n\x02\n\x02\b\n\x06\x02\x02\n\x02\x02\x02\x02\x06\x06\x02\n\n\n\x06\x02\x02\n\x02\x02\x02\x02\x06\x06\x02\n\x02\x02\x02\x06\x06\x02\nf\x04\x02\x00\x00R\x06\x02\x00\x88\x80\x80 r\x01\x02\x06\x064\x02\b\x00\x00D\n\x04\x02\b\x00r\x01\x02\n\x1c\ff\f\x02\x00\x00\x02\x0e\x00\x10h\x10\x04\f\x0e\x00\b\x00F\x12\x04\x10\x02\x00r\x01\x02\x12\x162\x02\x14\x00\xfc\xff\xff\xff\x1fF\x16\x04\x02\x14\x00r\x01\x02\x16\x1c0\x02\x18\x00\x00\x02\x1a\x00\xf0bh\x1c\x04\x18\x1a\x00\b\x00\x02\x1e\x00\x90\th \x04\x1c\x1e\x00\x10\x00f\"\x02 \x00\x82\x01$\x02\"\x00\x02&\x00\xff\xff\xff\xff\xff\xf3\xff\x04z(\x02$\x00p\x01\x00\x8c\x01\x00|\x01\x00\x00|\x01\x00\x00R*\x02\x00\x80\x80\x80\x10r\x01\x02*8\xcc\x02\x02,\x00\x00D.\x04\x02,\x00r\x01\x02.>\x98\x01\x020\x00\bh2\x04\x040\x04\b\x00\x024\x00\x00\x026\x00\xf0bh8\x0446\x00\b\x00\x02:\x00 h<\x048:\x00\x10\x00f>\x02<\x00B@\x042>\x00r\x01\x02@R\x96\x01\x02B\x00\bhD\x04\x04B\x04\b\x00\x02F\x00\x10hH\x04DF\x00\b\x00\x02J\x00\x94\x87\xf8\x0f\x12L\x04HJ\x00\x02N\x00\x80\x80\bBP\x04LN\x00r\x01\x02Pd\x94\x01\x02R\x00 hT\x04\x04R\b\b\x00\x02V\x00\x00\x02X\x00\xf0bhZ\x04VX\x00\b\x00\x02\\\x00\xe0\x05h^\x04Z\\\x00\x10\x00f`\x02^\x00Bb\x04T`\x00r\x01\x02bx\x92\x01\x02d\x00\x00\x02f\x00\xf0bhh\x04df\x00\b\x00\x02j\x00\x90\thl\x04hj\x00\x10\x00fn\x02l\x00\x82\x01p\x02n\x00\x02&\x00\xff\xff\xff\xff\xff\xf3\xff\x04z(\x02p\x00p\x01\x00\x8c\x01\x00r\x01\x02(\x8e\x01\x90\x01t\x01\x02&\x00|\x01\x00\x00|\x01\x00\x00|\x01\x00\x00|\x01\x00\x00\x02r\x00\xfc\xff\xff\xff\x1fJt\x04\x02r\x00r\x01\x02t\x9e\x01\xca\x02\x02v\x00(hx\x04\x04v\b\b\x00\x02z\x00\bh|\x04xz\x00\b\x00H~\x04\x02|\x00r\x01\x02~\xaa\x01\xba\x01\x02\x80\x01\x00\x02\x04\x82\x01\x04\x02\x80\x01\x00\x02\x84\x01\x00\x10\b\x86\x01\x04\x82\x01\x84\x01\x00h\x88\x01\x04x\x86\x01\f\x10\x00R\x8a\x01\x02\x88\x01\x80\x80\x80\x80\x80\x80\x80 r\x01\x02\x8a\x01\xba\x01\xb8\x01|\x01\x00\x00\x02\x8c\x01\x00\bh\x8e\x01\x04\x04\x8c\x01\x04\b\x00\x02\x90\x01\x00\x10h\x92\x01\x04\x8e\x01\x90\x01\x00\b\x00\x02\x94\x01\x00\x94\x87\xf8\x0f\x12\x96\x01\x04\x92\x01\x94\x01\x00\x02\x98\x01\x00\x80\x80\bB\x9a\x01\x04\x96\x01\x98\x01\x00r\x01\x02\x9a\x01\xcc\x01\xf4\x01\x02\x9c\x01\x00 h\x9e\x01\x04\x04\x9c\x01\b\b\x00\x02\xa0\x01\x00\x00\x02\xa2\x01\x00\xf0bh\xa4\x01\x04\xa0\x01\xa2\x01\x00\b\x00\x02\xa6\x01\x00\xe0\x05h\xa8\x01\x04\xa4\x01\xa6\x01\x00\x10\x00f\xaa\x01\x02\xa8\x01\x00B\xac\x01\x04\x9e\x01\xaa\x01\x00r\x01\x02\xac\x01\xe0\x01\xf4\x01\x02\xae\x01\x00\x00\x02\xb0\x01\x00\xf0bh\xb2\x01\x04\xae\x01\xb0\x01\x00\b\x00\x02\xb4\x01\x00\x90\th\xb6\x01\x04\xb2\x01\xb4\x01\x00\x10\x00f\xb8\x01\x02\xb6\x01\x00\x82\x01\xba\x01\x02\xb8\x01\x00r\x01\x02\xba\x01\xf0\x01\xf4\x01\x02&\x00\xff\xff\xff\xff\xff\xf3\xff\x04t\x01\x02&\x00\x02\xbc\x01\x00\x80\x06\x02\xbe\x01\x00\bh\xc0\x01\x04\x04\xbe\x01\x04\b\x00\x02\xc2\x01\x00\x10h\xc4\x01\x04\xc0\x01\xc2\x01\x00\b\x00\x12\xc6\x01\x04\xc4\x01\xbc\x01\x00\x02\xc8\x01\x00\x00B\xca\x01\x04\xc6\x01\xc8\x01\x00T\xcc\x01\x02\xca\x01\x00r\x01\x02\xcc\x01\x88\x02\x8a\x02|\x01\x00\x00\x02\xce\x01\x00 h\xd0\x01\x04\x04\xce\x01\b\b\x00z\xd2\x01\x02\xd0\x01\x00p\x01\x00\x92\x02\x00\x02\xd4\x01\x00\x00B\xd6\x01\x04\xd2\x01\xd4\x01\x00r\x01\x02\xd6\x01\xc6\x02\x98\x02\x02\xd8\x01\x00\x80\x06\x02\xda\x01\x00\bh\xdc\x01\x04\xd2\x01\xda\x01\x04\b\x00\x02\xde\x01\x00\x10h\xe0\x01\x04\xdc\x01\xde\x01\x00\b\x00\x12\xe2\x01\x04\xe0\x01\xd8\x01\x00\x02\xe4\x01\x00\x00B\xe6\x01\x04\xe2\x01\xe4\x01\x00T\xe8\x01\x02\xe6\x01\x00r\x01\x02\xe8\x01\xc4\x02\xac\x02\x02\xea\x01\x00(h\xec\x01\x04\xd2\x01\xea\x01\b\b\x00\x02\xee\x01\x00\bh\xf0\x01\x04\xec\x01\xee\x01\x00\b\x00\x02\xf2\x01\x00\x00B\xf4\x01\x04\xf0\x01\xf2\x01\x00T\xf6\x01\x02\xf4\x01\x00r\x01\x02\xf6\x01\xc4\x02\xbc\x02\x02\xf8\x01\x00 h\xfa\x01\x04\xd2\x01\xf8\x01\b\b\x00z\xd2\x01\x02\xfa\x01\x00p\x01\x00\x92\x02\x00|\x01\x00\x00\x02&\x00\xff\xff\xff\xff\xff\xf3\xff\x04t\x01\x02&\x00|\x01\x00\x00|\x01\x00\x00"},
 	{Encoded: "\x044>\n\x02\x02\x02\x06\x02\x02\x02\x02\x02\x06\x06\x02\b\n\n\x02\x02\x02\x02\x02\x02\x02\b\n\b\x02\x04\x00\x10h\x06\x04\x00\x04\x00\b\x00J\b\x04\x06\x02\x00r\x01\x02\b\b\n|\x01\x00\x00\x02\n\x00\x00h\f\x04\x00\n\x00\b\x00\x02\x0e\x00\x80 \x12\x10\x04\f\x0e\x00\x02\x12\x00\x00B\x14\x04\x10\x12\x00T\x16\x02\x14\x00r\x01\x02\x16\x1a$\x02\x18\x00 h\x1a\x04\x00\x18\x00\x10\x00f\x1c\x02\x1a\x00z\x1e\x02\x1c\x00p\x01\x00(\x00z\x1e\x02\x00\x00p\x01\x00(\x00\x02 \x00 \x04\"\x04 \x02\x00h$\x04\x1e\"\x00\x02\x00\x02&\x000\b(\x04$&\x00\x02*\x00\xd0\x02\x04,\x04*(\x00X.\x02,\x00f0\x02.\x00\\2\x020\x04t\x01\x022\x00"},
 	{Encoded: "\x04\xe4\x01\x9a\x02\n\x02\x02\x02\x06\x02\x02\x02\x02\x02\x06\x06\x02\x02\x02\x06\x06\x02\x02\x02\x02\x02\x06\x06\x02\b\n\x02\x02\x02\x02\x02\x06\x06\x02\b\n\n\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\b\n\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x06\x02\b\n\n\x02\x02\x02\x02\x06\x02\x02\x02\x02\x02\x02\b\n\b\x02\b\n\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\b\b\n\x02\n\x02\x02\x02\x02\x02\x02\x02\x02\b\x02\x04\x00\x10h\x06\x04\x00\x04\x00\b\x00J\b\x04\x06\x02\x00r\x01\x02\b\b\n|\x01\x00\x00\x02\n\x00\x18h\f\x04\x00\n\x02\b\x00\x02\x0e\x00\x04\x12\x10\x04\f\x0e\x00\x02\x12\x00\x00B\x14\x04\x10\x12\x00T\x16\x02\x14\x00r\x01\x02\x16\x1a.\x02\x18\x00\x10h\x1a\x04\x00\x18\x00\b\x00\x02\x1c\x00\x80\x80\x10D\x1e\x04\x1c\x1a\x00r\x01\x02\x1e$*n \x02\x00\xa8\x01r\x01\x02 *(|\x01\x00\x00n\x01\x02\x00\xaa\x01p\x01\x00.\x00\x02\"\x00\x18h$\x04\x00\"\x02\b\x00\x02&\x00\x02\x12(\x04$&\x00\x02*\x00\x00B,\x04(*\x00T.\x02,\x00r\x01\x02.>~\x020\x00 h2\x04\x000\x02\x10\x00f4\x022\x00\x026\x00\x00h8\x0446\x00\b\x00\x02:\x00\x80 \x12<\x048:\x00\x02>\x00\x00B@\x04<>\x00TB\x02@\x00r\x01\x02BT^\x02D\x00 hF\x044D\x00\x10\x00fH\x02F\x00zJ\x02H\x00p\x01\x00b\x00zJ\x024\x00p\x01\x00b\x00\x02L\x00\x18hN\x04\x00L\x02\b\x00\x02P\x00\x04\x1aR\x04NP\x00\x04T\x04R\x02\x00\x02V\x00\x04\bX\x04VT\x00\x02Z\x00 \x04\\\x04ZX\x00h^\x04J\\\x00\b\x00\x02`\x00\xfe\xff\a\x12b\x04^`\x00zd\x02b\x00p\x01\x00\xb6\x01\x00\x02f\x00 hh\x04\x00f\x02\x10\x00fj\x02h\x00\x02l\x00\x18hn\x04\x00l\x02\b\x00\x02p\x00\x04\x1ar\x04np\x00\x04t\x04r\x02\x00\x02v\x00\x00hx\x04jv\x00\b\x00\x02z\x00\x80 \x12|\x04xz\x00\x02~\x00\x00B\x80\x01\x04|~\x00T\x82\x01\x02\x80\x01\x00r\x01\x02\x82\x01\x9e\x01\xa8\x01\x02\x84\x01\x00 h\x86\x01\x04j\x84\x01\x00\x10\x00f\x88\x01\x02\x86\x01\x00z\x8a\x01\x02\x88\x01\x00p\x01\x00\xac\x01\x00z\x8a\x01\x02j\x00p\x01\x00\xac\x01\x00\x02\x8c\x01\x00 \x04\x8e\x01\x04\x8c\x01t\x00h\x90\x01\x04\x8a\x01\x8e\x01\x00\x02\x00zd\x02\x90\x01\x00p\x01\x00\xb6\x01\x00\x02\x92\x01\x00\x80\x02H\x94\x01\x04d\x92\x01\x00r\x01\x02\x94\x01\xbc\x01\xd0\x01\x02\x96\x01\x00\xfe\x03\x12\x98\x01\x04d\x96\x01\x00\x02\x9a\x01\x000\b\x9c\x01\x04\x98\x01\x9a\x01\x00\x02\x9e\x01\x00\xd0\x02\x04\xa0\x01\x04\x9e\x01\x9c\x01\x00X\xa2\x01\x02\xa0\x01\x00f\xa4\x01\x02\xa2\x01\x00\\\xa6\x01\x02\xa4\x01\x04t\x01\x02\xa6\x01\x00\x02\xa8\x01\x00 h\xaa\x01\x04\x00\xa8\x01\x02\x10\x00f\xac\x01\x02\xaa\x01\x00\x02\xae\x01\x00\x18h\xb0\x01\x04\x00\xae\x01\x02\b\x00\x02\xb2\x01\x00\x04\x1a\xb4\x01\x04\xb0\x01\xb2\x01\x00\x04\xb6\x01\x04\xb4\x01\x02\x00\x02\xb8\x01\x00\xfe\xff\xff\xff\x1f\x12\xba\x01\x04\xb6\x01\xb8\x01\x00\x02\xbc\x01\x00\x04\x18\xbe\x01\x04\xba\x01\xbc\x01\x00\x02\xc0\x01\x00\xfe\xff\xff\xff\x1f\x12\xc2\x01\x04\xbe\x01\xc0\x01\x00\x02\xc4\x01\x00\x02\x14\xc6\x01\x04\xc2\x01\xc4\x01\x00\\\xc8\x01\x02\xac\x01\x04\x02\xca\x01\x00\xff\xff\xff\xff\xff\xf3\xff\x04\x02\xcc\x01\x00\x00\x02\xce\x01\x00@l\xd0\x01\x02\xce\x01\x00\x02\xd2\x01\x00\xb2\x84 \x02\xd4\x01\x00\x00j\x01\x06\xd0\x01\xd4\x01\xd2\x01\x02\b\x00\x02\xd6\x01\x00\bj\x01\x06\xd0\x01\xd6\x01\xcc\x01\x04\b\x00\x02\xd8\x01\x00\x02\x02\xda\x01\x00\x10j\x01\x06\xd0\x01\xda\x01\xd8\x01\x00\b\x00\x02\xdc\x01\x00\x18j\x01\x06\xd0\x01\xdc\x01\xc6\x01\x02\b\x00\x02\xde\x01\x00 j\x01\x06\xd0\x01\xde\x01\xc8\x01\x02\x10\x00\x02\xe0\x01\x000j\x01\x06\xd0\x01\xe0\x01\xca\x01\x02\x10\x00\\\xe2\x01\x02\xd0\x012t\x01\x02\xe2\x01\x00"},
 	{Encoded: "\x04\xac\x02\x9e\x03\n\b\x06\n\x02\x02\x02\x06\x02\x06\x02\x06\x02\x02\x02\x02\x02\x06\x06\x02\b\n\n\x02\x02\x02\x06\x02\x02\x06\x02\x02\x02\x02\x02\x02\x02\x06\x06\x02\b\n\n\x02\x02\x02\x02\x02\x02\x02\x02\x06\x02\x02\x02\x02\x02\x06\x02\x06\x06\x04\x02\x04\x04\x06\x04\x02\x02\n\x02\x02\x06\x02\x02\x02\x02\b\x06\x06\x02\x06\x02\n\x02\x02\x06\x02\x02\x02\x02\b\x06\x02\n\x02\x02\x02\x02\x02\x06\x02\n\n\x02\n\x02\b\n\x06\n\x02\n\x02\b\n\x06\b\x02\x02\n\x02\x02\x02\x02\x06\x06\x02\n\n\n\x06\x02\x02\n\x02\x02\x02\x02\x06\x06\x02\n\x02\x02\x02\x06\x06\x02\nR\x04\x02\x02\br\x01\x02\x04\x04\xb0\x01f\x06\x02\x02\x00\x02\b\x00\x10h\n\x04\x06\b\x00\b\x00\x02\f\x00\x00B\x0e\x04\n\f\x00r\x01\x02\x0eD\x10\x02\x10\x00\x14D\x12\x04\x10\n\x00r\x01\x02\x12D\x16\x02\x14\x00\x02D\x16\x04\x14\n\x00r\x01\x02\x16\x1cH\x02\x18\x00\x00h\x1a\x04\x06\x18\x00\b\x00\x02\x1c\x00\x80 \x12\x1e\x04\x1a\x1c\x00\x02 \x00\x00B\"\x04\x1e \x00T$\x02\"\x00r\x01\x02$,6\x02&\x00 h(\x04\x06&\x00\x10\x00f*\x02(\x00z,\x02*\x00p\x01\x00:\x00z,\x02\x06\x00p\x01\x00:\x00\x02.\x00 h0\x04,.\x00\x02\x00\x022\x00`B4\x0402\x00r\x01\x024DH\x026\x00\x01p\x01\x00\xcc\x01\x00\x028\x00\x00D:\x048\n\x00r\x01\x02:N\xac\x01\x02<\x00\x00\x02>\x00\x00p\x01\x00T\x00\x02@\x00\x00hB\x04\x06@\x00\b\x00\x02D\x00\x80 \x12F\x04BD\x00\x02H\x00\x00BJ\x04FH\x00TL\x02J\x00r\x01\x02Ldn\x02N\x00 hP\x04\x06N\x00\x10\x00fR\x02P\x00zT\x02R\x00p\x01\x00r\x00zT\x02\x06\x00p\x01\x00r\x00\x02V\x00 \x04X\x04V>\x00hZ\x04TX\x00\x02\x00\x02\\\x00`\x06^\x04Z\\\x00\x02`\x00\xfe\x03\x12b\x04^`\x00\x02d\x00\x12Hf\x04db\x00r\x01\x02f\xa8\x01\x86\x01\x02h\x00\x14\bj\x04<h\x00\x04l\x04jb\x00\x02n\x00\x02\x04p\x04>n\x00Dr\x04p\n\x00r\x01\x02r\x94\x01\x9a\x01z<\x02l\x00z>\x02p\x00p\x01\x00T\x00\x02t\x00\xfc\xff\xff\xff\x1fDv\x04tl\x00r\x01\x02v\xa0\x01\xa4\x01\x026\x00\x01p\x01\x00\xcc\x01\x00z6\x02l\x00p\x01\x00\xcc\x01\x00\x026\x00\x01p\x01\x00\xcc\x01\x00\x026\x00\x00p\x01\x00\xcc\x01\x00Rx\x02\x02\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01r\x01\x02x\xb4\x01\xc8\x01dz\x02\x02\x00<|\x02z\x00:~\x02|\x00d\x80\x01\x02\x02\x00L\x82\x01\x04~\x80\x01\x00r\x01\x02\x82\x01\xc0\x01\xc8\x01d\x84\x01\x02\x02\x00<\x86\x01\x02\x84\x01\x00z6\x02\x86\x01\x00p\x01\x00\xcc\x01\x00\x026\x00\x01p\x01\x00\xcc\x01\x00\x02\x88\x01\x00(h\x8a\x01\x04\x00\x88\x01\b\b\x00\x02\x8c\x01\x00\bh\x8e\x01\x04\x8a\x01\x8c\x01\x00\b\x00J\x90\x01\x04\x8e\x016\x00r\x01\x02\x90\x01\xea\x01\xd8\x01\x02\x92\x01\x00\x02\x04\x94\x01\x046\x92\x01\x00\x02\x96\x01\x00\x10\b\x98\x01\x04\x94\x01\x96\x01\x00h\x9a\x01\x04\x8a\x01\x98\x01\f\x10\x00R\x9c\x01\x02\x9a\x01\x80\x80\x80\x80\x80\x80\x80 T\x9e\x01\x02\x9c\x01\x00r\x01\x02\x9e\x01\xe8\x01\xea\x01t\x01\x02\x9a\x01\x00\x02\xa0\x01\x00\xfc\xff\xff\xff\x1fJ\xa2\x01\x046\xa0\x01\x00r\x01\x02\xa2\x01\xf0\x01\x9c\x03\x02\xa4\x01\x00(h\xa6\x01\x04\x00\xa4\x01\b\b\x00\x02\xa8\x01\x00\bh\xaa\x01\x04\xa6\x01\xa8\x01\x00\b\x00H\xac\x01\x046\xaa\x01\x00r\x01\x02\xac\x01\xfc\x01\x8c\x02\x02\xae\x01\x00\x02\x04\xb0\x01\x046\xae\x01\x00\x02\xb2\x01\x00\x10\b\xb4\x01\x04\xb0\x01\xb2\x01\x00h\xb6\x01\x04\xa6\x01\xb4\x01\f\x10\x00R\xb8\x01\x02\xb6\x01\x80\x80\x80\x80\x80\x80\x80 r\x01\x02\xb8\x01\x8c\x02\x8a\x02|\x01\x00\x00\x02\xba\x01\x00\bh\xbc\x01\x04\x00\xba\x01\x04\b\x00\x02\xbe\x01\x00\x10h\xc0\x01\x04\xbc\x01\xbe\x01\x00\b\x00\x02\xc2\x01\x00\x94\x87\xf8\x0f\x12\xc4\x01\x04\xc0\x01\xc2\x01\x00\x02\xc6\x01\x00\x80\x80\bB\xc8\x01\x04\xc4\x01\xc6\x01\x00r\x01\x02\xc8\x01\x9e\x02\xc6\x02\x02\xca\x01\x00 h\xcc\x01\x04\x00\xca\x01\b\b\x00\x02\xce\x01\x00\x00\x02\xd0\x01\x00\xf0bh\xd2\x01\x04\xce\x01\xd0\x01\x00\b\x00\x02\xd4\x01\x00\xe0\x05h\xd6\x01\x04\xd2\x01\xd4\x01\x00\x10\x00f\xd8\x01\x02\xd6\x01\x00B\xda\x01\x04\xcc\x01\xd8\x01\x00r\x01\x02\xda\x01\xb2\x02\xc6\x02\x02\xdc\x01\x00\x00\x02\xde\x01\x00\xf0bh\xe0\x01\x04\xdc\x01\xde\x01\x00\b\x00\x02\xe2\x01\x00\x90\th\xe4\x01\x04\xe0\x01\xe2\x01\x00\x10\x00f\xe6\x01\x02\xe4\x01\x00\x82\x01\xe8\x01\x02\xe6\x01\x00r\x01\x02\xe8\x01\xc2\x02\xc6\x02\x02\xea\x01\x00\xff\xff\xff\xff\xff\xf3\xff\x04t\x01\x02\xea\x01\x00\x02\xec\x01\x00\x80\x06\x02\xee\x01\x00\bh\xf0\x01\x04\x00\xee\x01\x04\b\x00\x02\xf2\x01\x00\x10h\xf4\x01\x04\xf0\x01\xf2\x01\x00\b\x00\x12\xf6\x01\x04\xf4\x01\xec\x01\x00\x02\xf8\x01\x00\x00B\xfa\x01\x04\xf6\x01\xf8\x01\x00T\xfc\x01\x02\xfa\x01\x00r\x01\x02\xfc\x01\xda\x02\xdc\x02|\x01\x00\x00\x02\xfe\x01\x00 h\x80\x02\x04\x00\xfe\x01\b\b\x00z\x82\x02\x02\x80\x02\x00p\x01\x00\xe4\x02\x00\x02\x84\x02\x00\x00B\x86\x02\x04\x82\x02\x84\x02\x00r\x01\x02\x86\x02\x98\x03\xea\x02\x02\x88\x02\x00\x80\x06\x02\x8a\x02\x00\bh\x8c\x02\x04\x82\x02\x8a\x02\x04\b\x00\x02\x8e\x02\x00\x10h\x90\x02\x04\x8c\x02\x8e\x02\x00\b\x00\x12\x92\x02\x04\x90\x02\x88\x02\x00\x02\x94\x02\x00\x00B\x96\x02\x04\x92\x02\x94\x02\x00T\x98\x02\x02\x96\x02\x00r\x01\x02\x98\x02\x96\x03\xfe\x02\x02\x9a\x02\x00(h\x9c\x02\x04\x82\x02\x9a\x02\b\b\x00\x02\x9e\x02\x00\bh\xa0\x02\x04\x9c\x02\x9e\x02\x00\b\x00\x02\xa2\x02\x00\x00B\xa4\x02\x04\xa0\x02\xa2\x02\x00T\xa6\x02\x02\xa4\x02\x00r\x01\x02\xa6\x02\x96\x03\x8e\x03\x02\xa8\x02\x00 h\xaa\x02\x04\x82\x02\xa8\x02\b\b\x00z\x82\x02\x02\xaa\x02\x00p\x01\x00\xe4\x02\x00|\x01\x00\x00\x02\xea\x01\x00\xff\xff\xff\xff\xff\xf3\xff\x04t\x01\x02\xea\x01\x00|\x01\x00\x00"},
@@ -3497,7 +3499,7 @@ var _ = [...]any{
 	floorAny, floorSmall, forInKeys, forInNext, fround, geASCII, geFloat, geInt,
 	geSimple, getAnyScalar, getAtConverted, getAtPosition, getByGetter, getByName, getByte, getConstant,
 	getCount, getElemAny, getElement, getForeign, getForeignElement, getGlobalAny, getGlobalConstant, getGlobalVolatile,
-	getHole, getInherited, getLength, getLexical, getNoScalar, getOfType, getOwn, getPrivateAny,
+	getInherited, getLength, getLexical, getNoScalar, getNothing, getOfType, getOwn, getPrivateAny,
 	getPrivateCached, getPrivateUncached, getPropAny, getScalar, getSparseOrMapped, getSuperAny, getSuperCached, getUncached,
 	getUnit, getVolatile, globalThis, gtASCII, gtFloat, gtInt, gtSimple, hasClass,
 	hasElement, hasOwnElement, hasOwnName, hasPrivate, hasPrivateCached, holds, importAll, importAny,
@@ -3520,25 +3522,25 @@ var _ = [...]any{
 	notFloat, notInt, numberOfBig, numberOfNumber, numberOfString, objectEntries, objectHasOwnElement, objectHasOwnName,
 	objectKeys, objectValues, operateAny, operateUnary, orBig, orInt, orNumbers, orderAny,
 	packAny, packArguments, packArray, parentOf, plainProgram, plusAny, pointOfText, pointOutside,
-	powNumbers, programField, prototypeAny, prototypeCached, reAssign, reBegin, reBelow, reBoundary,
-	reEquals, reFits, reHasRoom, reIn, reLimit, reLoad, reMakeRoom, reOffset,
-	reOpen, rePoint, rePop, rePush, reRepeats, reRetreat, reSeek, reSpan,
-	reStore, reTrim, rebase, reflectGet, reflectGetFor, regExpLiteral, rememberedKeys, replaceText,
-	requireCoercible, requireObject, roundAny, roundPositive, roundSmall, runCompiled, runningFiber, sameInt,
-	sarBig, sarInt, sarNumbers, setAddAny, setAddInt, setAddObject, setAddString, setAnyScalar,
-	setAtConverted, setByName, setBySetter, setDeleteAny, setDeleteInt, setDeleteObject, setDeleteString, setElemAny,
-	setElement, setFiberData, setForeign, setForeignElement, setGlobalAny, setGlobalVolatile, setHasAny, setHasInt,
-	setHasObject, setHasString, setHole, setInArray, setLastIndex, setLexical, setLiteralPrototype, setNew,
-	setOwn, setPrivateAny, setPrivateCached, setPrivateVolatile, setPropAny, setScalar, setSlot, setSparse,
-	setSuper, setUncached, setVolatile, shlBig, shlInt, shlNumbers, shortTemplate, shortenArray,
-	shrInt, shrNumbers, signOf, simpleProgram, sin, sliceString, sliceStringFrom, sloppyThisAny,
-	slot, spreadAny, spreadArray, sqrt, squareFloat, stackSize, startsWith, startsWithAt,
-	startsWithBytes, startsWithBytesAt, stringAt, stringIncludes, stringIndex, stringIndexFrom, stringOfInt, stringOfString,
-	stringOfUnit, subBig, subFloat, subInt, substr, substring, substringFrom, takeNothing,
-	testAny, testBool, testIdentity, testInt, toKeyAny, toNumericAny, toObjectAny, toStringAny,
-	trimString, truncAny, truncSmall, typedLength, typeof, typeofIs, valueAt, viewGet,
-	viewSet, weakMapGetObject, weakMapHasObject, weakMapSetObject, weakSetAddObject, weakSetHasObject, xorBig, xorInt,
-	xorNumbers,
+	powNumbers, programField, prototypeAny, prototypeCached, prototypeUncached, reAssign, reBegin, reBelow,
+	reBoundary, reEquals, reFits, reHasRoom, reIn, reLimit, reLoad, reMakeRoom,
+	reOffset, reOpen, rePoint, rePop, rePush, reRepeats, reRetreat, reSeek,
+	reSpan, reStore, reTrim, rebase, reflectGet, reflectGetFor, regExpLiteral, rememberedKeys,
+	replaceText, requireCoercible, requireObject, roundAny, roundPositive, roundSmall, runCompiled, runningFiber,
+	sameInt, sarBig, sarInt, sarNumbers, setAddAny, setAddInt, setAddObject, setAddString,
+	setAnyScalar, setAtConverted, setByName, setBySetter, setDeleteAny, setDeleteInt, setDeleteObject, setDeleteString,
+	setElemAny, setElement, setFiberData, setForeign, setForeignElement, setGlobalAny, setGlobalVolatile, setHasAny,
+	setHasInt, setHasObject, setHasString, setHole, setInArray, setLastIndex, setLexical, setLiteralPrototype,
+	setNew, setOwn, setPrivateAny, setPrivateCached, setPrivateVolatile, setPropAny, setScalar, setSlot,
+	setSparse, setSuper, setUncached, setVolatile, shlBig, shlInt, shlNumbers, shortTemplate,
+	shortenArray, shrInt, shrNumbers, signOf, simpleProgram, sin, sliceString, sliceStringFrom,
+	sloppyThisAny, slot, spreadAny, spreadArray, sqrt, squareFloat, stackSize, startsWith,
+	startsWithAt, startsWithBytes, startsWithBytesAt, stringAt, stringIncludes, stringIndex, stringIndexFrom, stringOfInt,
+	stringOfString, stringOfUnit, subBig, subFloat, subInt, substr, substring, substringFrom,
+	takeNothing, testAny, testBool, testIdentity, testInt, toKeyAny, toNumericAny, toObjectAny,
+	toStringAny, trimString, truncAny, truncSmall, typedLength, typeof, typeofIs, valueAt,
+	viewGet, viewSet, weakMapGetObject, weakMapHasObject, weakMapSetObject, weakSetAddObject, weakSetHasObject, xorBig,
+	xorInt, xorNumbers,
 }
 
 func at8(p unsafe.Pointer, off int64) *uint8   { return (*uint8)(unsafe.Add(p, off)) }
@@ -19499,6 +19501,78 @@ execute:
 			l469:
 			}
 		}
+		if *at16(pc, 2)&0x2 != 0 { // prototypeUncached
+			{
+				var v21, v22, v33, v34 int64
+				var v1, v4, v10, v11, v15, v24, v25, v36, v37, v38 bool
+				var v7, v16, v27, v28 uint64
+				var v2, v3, v5, v8, v13, v19, v31 uint32
+				v1 = (uint32(x0>>32) == 0xfffb0018)
+				if !v1 {
+					goto l472_5
+				}
+				v2 = uint32(x0)
+				v3 = v2
+				goto l472_16
+			l472_5:
+				v4 = (uint32(x0>>32) == 0xfffb000f)
+				if !v4 {
+					goto l472_54
+				}
+				v5 = uint32(x0)
+				v7 = uint64(*at64(base, int64(v5)+16))
+				v8 = uint32(v7)
+				v10 = v8 == 0x0
+				v11 = !v10
+				v3 = v8
+				if !v11 {
+					goto l472_53
+				}
+			l472_16:
+				v13 = uint32(*at32(base, int64(v3)+16))
+				v15 = v13 == 0x0
+				if !v15 {
+					goto l472_23
+				}
+				v16 = 0xfffb003400000000
+				goto l472_40
+			l472_23:
+				v19 = uint32(*at32(base, int64(v13)+4))
+				v21 = int64(*at32(base, int64(v19)+8))
+				v22 = v21 & 1024
+				v24 = v22 == 0
+				v25 = !v24
+				if !v25 {
+					goto l472_37
+				}
+				v27 = uint64(*at64(base, int64(v13)+32))
+				v16 = v27
+				goto l472_40
+			l472_37:
+				v28 = 0xfffb001800000000 | uint64(v13)
+				v16 = v28
+			l472_40:
+				v31 = uint32(*at32(base, int64(v3)+4))
+				v33 = int64(*at32(base, int64(v31)+8))
+				v34 = v33 & 512
+				v36 = v34 == 0
+				v37 = !v36
+				v38 = !v37
+				if !v38 {
+					goto l472_52
+				}
+				*at64(fp, 8+8*int64(*at16(pc, 4))) = v16
+				pc = unsafe.Add(pc, 16)
+				goto dispatch
+			l472_52:
+				goto l471
+			l472_53:
+				goto l471
+			l472_54:
+				goto l471
+			}
+		}
+	l471:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -19531,30 +19605,30 @@ execute:
 					v9 = x1 == v8
 					v10 = !v9
 					if v10 {
-						goto l475_30
+						goto l477_30
 					}
 					v11 = uint64(*at64(base, int64(entry)+24))
 					v12 = x0 == v11
 					v13 = !v12
 					if v13 {
-						goto l475_30
+						goto l477_30
 					}
 					v14 = uint32(*at32(base, int64(entry)+32))
 					v15 = *at32(base, int64(v14)+8) == 0
 					if !v15 {
-						goto l475_30
+						goto l477_30
 					}
 					v16 = uint64(*at64(base, int64(entry)+40))
 					v17 = (uint32(v16>>32) == 0xfffb001b)
 					if !v17 {
-						goto l475_28
+						goto l477_28
 					}
 					v18 = uint64(*at64(base, int64(entry)+40))
 					v19 = uint32(v18)
 					v21 = uint64(*at64(base, int64(v19)+8))
 					v22 = (uint32(v21>>32) == 0xfffb000f)
 					if !v22 {
-						goto l475_27
+						goto l477_27
 					}
 					v23 = uint32(v21)
 					v24 = 0xfffb000400000000 | uint64(v23)
@@ -19562,17 +19636,17 @@ execute:
 					*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 					step = m.Invoke(v24, 1)
 					goto next
-				l475_27:
-					goto l474
-				l475_28:
+				l477_27:
+					goto l476
+				l477_28:
 					v25 = uint64(*at64(base, int64(entry)+40))
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v25
 					pc = unsafe.Add(pc, 24)
 					goto dispatch
-				l475_30:
-					goto l474
+				l477_30:
+					goto l476
 				}
-			l474:
+			l476:
 			}
 		}
 		if *at16(pc, 2) < 0xe000 {
@@ -19627,7 +19701,7 @@ execute:
 			v12 = uint32(v11)
 			v14 = v12 == 0x0
 			if !v14 {
-				goto l480_33
+				goto l482_33
 			}
 			if top := *at64(base, -16); top+uint64(32) <= *at64(base, -8) {
 				v16, *at64(base, -16) = uint32(top), top+uint64(32)
@@ -19648,7 +19722,7 @@ execute:
 			if uint32(v27>>32)-0xfffb0000 < 48 {
 				*at8(base, (int64(v4)+48)>>9+-16781312) = 1
 			}
-		l480_33:
+		l482_33:
 			v30 = uint64(*at64(base, int64(v4)+48))
 			v31 = uint32(v30)
 			v33 = uint64(*at64(base, int64(v31)+24))
@@ -19656,22 +19730,22 @@ execute:
 			v36 = uint64(*at64(base, int64(v4)+32))
 			v37 = uint32(v36)
 			v38 = v34
-		l480_44:
+		l482_44:
 			v40 = int64(*at32(base, int64(v37)+8))
 			v41 = v38 < v40
 			if !v41 {
-				goto l480_57
+				goto l482_57
 			}
 			v43 = v38 + 8
 			v44 = uint64(*at64(base, int64(v37)+v43))
 			v45 = (uint32(v44>>32) == 0xfffb0030)
 			if !v45 {
-				goto l480_57
+				goto l482_57
 			}
 			v47 = v38 + 24
 			v38 = v47
-			goto l480_44
-		l480_57:
+			goto l482_44
+		l482_57:
 			v48 = uint64(v38)
 			*at64(base, int64(v31)+24) = uint64(v48)
 			if uint32(v48>>32)-0xfffb0000 < 48 {
@@ -19696,30 +19770,30 @@ execute:
 			*at32(base, int64(v61)+8) = uint32(0)
 			*at32(base, int64(v61)+12) = uint32(0)
 			v69 = 16
-		l480_85:
+		l482_85:
 			*at32(base, int64(v61)+v69) = uint32(0x0)
 			v72 = v69 + 4
 			v69 = v72
 			v74 = v72 < 32
 			if v74 {
-				goto l480_85
+				goto l482_85
 			}
 			v76 = int64(*at32(base, int64(v58)+16))
 			v78 = int64(*at32(base, int64(v58)+20))
 			v79 = v76 + v78
 			v80 = v79
-		l480_100:
+		l482_100:
 			v81 = v80 < 4
 			if !v81 {
-				goto l480_112
+				goto l482_112
 			}
 			v84 = v80 * 8
 			v86 = 32 + v84
 			*at64(base, int64(v61)+v86) = uint64(0x0)
 			v88 = v80 + 1
 			v80 = v88
-			goto l480_100
-		l480_112:
+			goto l482_100
+		l482_112:
 			*at32(base, int64(v61)+16) = uint32(v8)
 			v90 = 0xfffb001800000000 | uint64(v4)
 			*at64(base, int64(v61)+32) = uint64(v90)
@@ -19745,13 +19819,13 @@ execute:
 			v3 = uint64(*at64(base, int64(v1)+32))
 			v4 = (uint32(v3>>32) == 0xfffb0030)
 			if !v4 {
-				goto l482_7
+				goto l484_7
 			}
 			v5 = 0x0
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v5
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l482_7:
+		l484_7:
 			v7 = uint64(*at64(base, int64(v1)+32))
 			v8 = uint32(v7)
 			v10 = uint64(*at64(base, int64(v1)+48))
@@ -19761,7 +19835,7 @@ execute:
 			v16 = v13 == v15
 			v17 = !v16
 			if !v17 {
-				goto l482_28
+				goto l484_28
 			}
 			v19 = uint64(*at64(base, int64(v1)+40))
 			v20 = uint32(v19)
@@ -19775,29 +19849,29 @@ execute:
 				*at8(base, (int64(v1)+40)>>9+-16781312) = 1
 			}
 			v23 = v21
-			goto l482_30
-		l482_28:
+			goto l484_30
+		l484_28:
 			v23 = v11
-		l482_30:
+		l484_30:
 			v25 = uint64(*at64(base, int64(v8)+32))
 			v26 = uint32(v25)
 			v27 = v23
-		l482_35:
+		l484_35:
 			v29 = int64(*at32(base, int64(v26)+8))
 			v30 = v27 < v29
 			if !v30 {
-				goto l482_55
+				goto l484_55
 			}
 			v32 = v27 + 8
 			v33 = uint64(*at64(base, int64(v26)+v32))
 			v34 = (uint32(v33>>32) == 0xfffb0030)
 			if !v34 {
-				goto l482_48
+				goto l484_48
 			}
 			v36 = v27 + 24
 			v27 = v36
-			goto l482_35
-		l482_48:
+			goto l484_35
+		l484_48:
 			v38 = v27 + 24
 			v39 = uint64(v38)
 			*at64(base, int64(v1)+48) = uint64(v39)
@@ -19808,7 +19882,7 @@ execute:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v5
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l482_55:
+		l484_55:
 			*at64(base, int64(v1)+32) = uint64(0xfffb003000000000)
 			*at64(base, int64(v1)+40) = uint64(0xfffb003000000000)
 			v5 = 0x0
@@ -19847,7 +19921,7 @@ execute:
 			v5 = v3 == 0
 			v6 = !v5
 			if !v6 {
-				goto l486_15
+				goto l488_15
 			}
 			v8 = uint64(*at64(base, int64(v2)+32))
 			v9 = uint32(v8)
@@ -19855,12 +19929,12 @@ execute:
 			v12 = uint64(*at64(base, int64(v9)+v11))
 			v13 = (uint32(v12>>32) == 0xfffb0035)
 			if v13 {
-				goto l486_15
+				goto l488_15
 			}
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v12
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l486_15:
+		l488_15:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = 0xfffb003000000000
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
@@ -19873,15 +19947,15 @@ execute:
 				v1 = (uint32(x0>>32) == 0xfffb0032)
 				v2 = (uint32(x0>>32)-0xfffb0031 < 2)
 				if !v2 {
-					goto l489_4
+					goto l491_4
 				}
 				cond = v1
-				goto l487
-			l489_4:
-				goto l488
+				goto l489
+			l491_4:
+				goto l490
 			}
 		}
-	l488:
+	l490:
 		if *at16(pc, 2)&0x2 != 0 { // testIdentity
 			{
 				var v1, v2, v3 bool
@@ -19889,20 +19963,20 @@ execute:
 				v2 = !v1
 				v3 = (uint64(0x37fffff1008078)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v3 {
-					goto l491_5
+					goto l493_5
 				}
 				cond = v2
-				goto l487
-			l491_5:
-				goto l490
+				goto l489
+			l493_5:
+				goto l492
 			}
 		}
-	l490:
+	l492:
 		if *at16(pc, 2)&0x4 != 0 { // testInt
 			var i0 int64
 			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
 				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l492
+					goto l494
 				}
 				*at16(pc, 2) |= 0x1000
 				i0 = int64(*at64(base, int64(uint32(x0))+8))
@@ -19913,10 +19987,10 @@ execute:
 				v2 = a0 == 0
 				v3 = !v2
 				cond = v3
-				goto l487
+				goto l489
 			}
 		}
-	l492:
+	l494:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -19937,55 +20011,55 @@ execute:
 			var v15, v22 uint32
 			v1 = (uint64(0x4fffff1008078)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			if !v1 {
-				goto l494_4
+				goto l496_4
 			}
 			v2 = true
 			cond = v2
-			goto l487
-		l494_4:
+			goto l489
+		l496_4:
 			v3 = (uint64(0x13000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			if !v3 {
-				goto l494_8
+				goto l496_8
 			}
 			v2 = false
 			cond = v2
-			goto l487
-		l494_8:
+			goto l489
+		l496_8:
 			v4 = (int64(x0)<<14>>14 == int64(x0))
 			if !v4 {
-				goto l494_15
+				goto l496_15
 			}
 			v5 = int64(x0)
 			v7 = v5 == 0
 			v8 = !v7
 			cond = v8
-			goto l487
-		l494_15:
+			goto l489
+		l496_15:
 			v9 = (x0>>48-2 < 0xfff9)
 			if !v9 {
-				goto l494_22
+				goto l496_22
 			}
 			v10 = math.Float64frombits(x0 - 0x2000000000000)
 			v11 = math.Float64frombits(math.Float64bits(v10) &^ (1 << 63))
 			v12 = 0
 			v13 = v12 < v11
 			cond = v13
-			goto l487
-		l494_22:
+			goto l489
+		l496_22:
 			v14 = (uint64(0x2000004)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			if !v14 {
-				goto l494_31
+				goto l496_31
 			}
 			v15 = uint32(x0)
 			v17 = int64(*at32(base, int64(v15)+8))
 			v19 = v17 == 0
 			v20 = !v19
 			cond = v20
-			goto l487
-		l494_31:
+			goto l489
+		l496_31:
 			v21 = (uint32(x0>>32) == 0xfffb001a)
 			if !v21 {
-				goto l494_43
+				goto l496_43
 			}
 			v22 = uint32(x0)
 			v24 = int64(*at32(base, int64(v22)+8))
@@ -19994,13 +20068,13 @@ execute:
 			v29 = v27 == 0
 			v30 = !v29
 			cond = v30
-			goto l487
-		l494_43:
+			goto l489
+		l496_43:
 			v2 = true
 			cond = v2
-			goto l487
+			goto l489
 		}
-	l487:
+	l489:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -20037,16 +20111,16 @@ execute:
 				v3 = 0xfffb003100000000 + interp.Bit(v2)<<32
 				v4 = (uint32(x0>>32)-0xfffb0031 < 2)
 				if !v4 {
-					goto l497_6
+					goto l499_6
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v3
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l497_6:
-				goto l496
+			l499_6:
+				goto l498
 			}
 		}
-	l496:
+	l498:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -20068,57 +20142,57 @@ execute:
 			var v16, v23 uint32
 			v1 = (uint64(0x4fffff1008078)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			if !v1 {
-				goto l498_4
+				goto l500_4
 			}
 			v2 = 0xfffb003100000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v2
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l498_4:
+		l500_4:
 			v3 = (uint64(0x13000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			if !v3 {
-				goto l498_8
+				goto l500_8
 			}
 			v2 = 0xfffb003200000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v2
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l498_8:
+		l500_8:
 			v4 = (int64(x0)<<14>>14 == int64(x0))
 			if !v4 {
-				goto l498_16
+				goto l500_16
 			}
 			v5 = int64(x0)
 			v7 = v5 == 0
 			v8 = !v7
 			v9 = v8
-			goto l498_47
-		l498_16:
+			goto l500_47
+		l500_16:
 			v10 = (x0>>48-2 < 0xfff9)
 			if !v10 {
-				goto l498_24
+				goto l500_24
 			}
 			v11 = math.Float64frombits(x0 - 0x2000000000000)
 			v12 = math.Float64frombits(math.Float64bits(v11) &^ (1 << 63))
 			v13 = 0
 			v14 = v13 < v12
 			v9 = v14
-			goto l498_47
-		l498_24:
+			goto l500_47
+		l500_24:
 			v15 = (uint64(0x2000004)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			if !v15 {
-				goto l498_34
+				goto l500_34
 			}
 			v16 = uint32(x0)
 			v18 = int64(*at32(base, int64(v16)+8))
 			v20 = v18 == 0
 			v21 = !v20
 			v9 = v21
-			goto l498_47
-		l498_34:
+			goto l500_47
+		l500_34:
 			v22 = (uint32(x0>>32) == 0xfffb001a)
 			if !v22 {
-				goto l498_50
+				goto l500_50
 			}
 			v23 = uint32(x0)
 			v25 = int64(*at32(base, int64(v23)+8))
@@ -20127,13 +20201,13 @@ execute:
 			v30 = v28 == 0
 			v31 = !v30
 			v9 = v31
-		l498_47:
+		l500_47:
 			v32 = !v9
 			v2 = 0xfffb003100000000 + interp.Bit(v32)<<32
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v2
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l498_50:
+		l500_50:
 			v2 = 0xfffb003100000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v2
 			pc = unsafe.Add(pc, 8)
@@ -20146,9 +20220,9 @@ execute:
 			var v1 bool
 			v1 = (uint32(x0>>32) == 0xfffb0030)
 			cond = v1
-			goto l499
+			goto l501
 		}
-	l499:
+	l501:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -20181,9 +20255,9 @@ execute:
 			var v1 bool
 			v1 = (uint64(0x11000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			cond = v1
-			goto l501
+			goto l503
 		}
-	l501:
+	l503:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -20216,9 +20290,9 @@ execute:
 			var v1 bool
 			v1 = (uint32(x0>>32) == 0xfffb0035)
 			cond = v1
-			goto l503
+			goto l505
 		}
-	l503:
+	l505:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -20251,9 +20325,9 @@ execute:
 			var v1 bool
 			v1 = (uint64(0xfffff1008078)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			cond = v1
-			goto l505
+			goto l507
 		}
-	l505:
+	l507:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -20289,93 +20363,93 @@ execute:
 			v2 = int64(x1)
 			v4 = v2 == 4
 			if !v4 {
-				goto l508_6
+				goto l510_6
 			}
 			v5 = (uint64(0x2000004)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			cond = v5
-			goto l507
-		l508_6:
+			goto l509
+		l510_6:
 			v7 = v2 == 7
 			if !v7 {
-				goto l508_11
+				goto l510_11
 			}
 			v8 = (uint64(0x8010)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			cond = v8
-			goto l507
-		l508_11:
+			goto l509
+		l510_11:
 			v10 = v2 == 3
 			if !v10 {
-				goto l508_16
+				goto l510_16
 			}
 			v11 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 			cond = v11
-			goto l507
-		l508_16:
+			goto l509
+		l510_16:
 			v13 = v2 == 1
 			if !v13 {
-				goto l508_21
+				goto l510_21
 			}
 			v14 = (uint64(0x10fffff1000068)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			cond = v14
-			goto l507
-		l508_21:
+			goto l509
+		l510_21:
 			v15 = (uint64(0x2000004)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			if !v15 {
-				goto l508_25
+				goto l510_25
 			}
 			v16 = 4
-			goto l508_51
-		l508_25:
+			goto l510_51
+		l510_25:
 			v17 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 			if !v17 {
-				goto l508_29
+				goto l510_29
 			}
 			v16 = 3
-			goto l508_51
-		l508_29:
+			goto l510_51
+		l510_29:
 			v18 = (uint32(x0>>32) == 0xfffb0030)
 			if !v18 {
-				goto l508_33
+				goto l510_33
 			}
 			v16 = 0
-			goto l508_51
-		l508_33:
+			goto l510_51
+		l510_33:
 			v19 = (uint64(0x8010)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			if !v19 {
-				goto l508_37
+				goto l510_37
 			}
 			v16 = 7
-			goto l508_51
-		l508_37:
+			goto l510_51
+		l510_37:
 			v20 = (uint32(x0>>32)-0xfffb0031 < 2)
 			if !v20 {
-				goto l508_41
+				goto l510_41
 			}
 			v16 = 2
-			goto l508_51
-		l508_41:
+			goto l510_51
+		l510_41:
 			v21 = (uint32(x0>>32) == 0xfffb0010)
 			if !v21 {
-				goto l508_45
+				goto l510_45
 			}
 			v16 = 5
-			goto l508_51
-		l508_45:
+			goto l510_51
+		l510_45:
 			v22 = (uint32(x0>>32) == 0xfffb001a)
 			if !v22 {
-				goto l508_49
+				goto l510_49
 			}
 			v16 = 6
-			goto l508_51
-		l508_49:
+			goto l510_51
+		l510_49:
 			v16 = 1
-		l508_51:
+		l510_51:
 			v23 = int64(x1)
 			v24 = v16 == v23
 			cond = v24
-			goto l507
+			goto l509
 		}
-	l507:
+	l509:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -20408,7 +20482,7 @@ execute:
 			var i0 int64
 			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
 				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l510
+					goto l512
 				}
 				*at16(pc, 2) |= 0x1000
 				i0 = int64(*at64(base, int64(uint32(x0))+8))
@@ -20417,7 +20491,7 @@ execute:
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l510
+					goto l512
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -20427,39 +20501,39 @@ execute:
 				var v2 bool
 				v2 = a0 == a1
 				cond = v2
-				goto l509
+				goto l511
 			}
 		}
-	l510:
+	l512:
 		if *at16(pc, 2)&0x2 != 0 { // equalIdentity
 			{
 				var v2, v3, v4 bool
 				v2 = x0 == x1
 				v3 = (uint64(0x37fffff1008078)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				if !v3 {
-					goto l513_4
+					goto l515_4
 				}
 				cond = v2
-				goto l509
-			l513_4:
+				goto l511
+			l515_4:
 				v4 = (uint64(0x37fffff1008078)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v4 {
-					goto l513_7
+					goto l515_7
 				}
 				cond = v2
-				goto l509
-			l513_7:
-				goto l512
+				goto l511
+			l515_7:
+				goto l514
 			}
 		}
-	l512:
+	l514:
 		if *at16(pc, 2)&0x4 != 0 { // equalASCII
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l514
+				goto l516
 			}
 			a0 := uint32(x0)
 			if !(uint32(x1>>32) == 0xfffb0002) {
-				goto l514
+				goto l516
 			}
 			a1 := uint32(x1)
 			{
@@ -20468,24 +20542,24 @@ execute:
 				v3 = int64(*at32(base, int64(a1)+8))
 				v4 = a0 == a1
 				if !v4 {
-					goto l515_6
+					goto l517_6
 				}
 				v5 = true
 				cond = v5
-				goto l509
-			l515_6:
+				goto l511
+			l517_6:
 				v7 = 1 < v3
 				if !v7 {
-					goto l515_52
+					goto l517_52
 				}
 				v9 = int64(*at32(base, int64(a0)+8))
 				v10 = v9 == v3
 				if !v10 {
-					goto l515_50
+					goto l517_50
 				}
 				v12 = 24 < v3
 				if !v12 {
-					goto l515_18
+					goto l517_18
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v13 = call20_EqualLong(t, a0, a1)
@@ -20493,60 +20567,60 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				cond = v13
-				goto l509
-			l515_18:
+				goto l511
+			l517_18:
 				v15 = int64(*at64(base, int64(a0)+16))
 				v17 = int64(*at64(base, int64(a1)+16))
 				v18 = v15 == v17
 				if !v18 {
-					goto l515_48
+					goto l517_48
 				}
 				v20 = v3 <= 8
 				if !v20 {
-					goto l515_29
+					goto l517_29
 				}
 				v5 = true
 				cond = v5
-				goto l509
-			l515_29:
+				goto l511
+			l517_29:
 				v22 = int64(*at64(base, int64(a0)+24))
 				v24 = int64(*at64(base, int64(a1)+24))
 				v25 = v22 == v24
 				if !v25 {
-					goto l515_46
+					goto l517_46
 				}
 				v27 = v3 <= 16
 				if !v27 {
-					goto l515_40
+					goto l517_40
 				}
 				v5 = true
 				cond = v5
-				goto l509
-			l515_40:
+				goto l511
+			l517_40:
 				v29 = int64(*at64(base, int64(a0)+32))
 				v31 = int64(*at64(base, int64(a1)+32))
 				v32 = v29 == v31
 				cond = v32
-				goto l509
-			l515_46:
+				goto l511
+			l517_46:
 				v5 = false
 				cond = v5
-				goto l509
-			l515_48:
+				goto l511
+			l517_48:
 				v5 = false
 				cond = v5
-				goto l509
-			l515_50:
+				goto l511
+			l517_50:
 				v5 = false
 				cond = v5
-				goto l509
-			l515_52:
+				goto l511
+			l517_52:
 				v5 = false
 				cond = v5
-				goto l509
+				goto l511
 			}
 		}
-	l514:
+	l516:
 		if *at16(pc, 2)&0x8 != 0 { // equalNumbers
 			{
 				var v5, v10 int64
@@ -20554,56 +20628,56 @@ execute:
 				var v2, v3, v4, v9, v14, v15, v16 bool
 				v2 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9)
 				if !v2 {
-					goto l517_26
+					goto l519_26
 				}
 				v3 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 				if !v3 {
-					goto l517_24
+					goto l519_24
 				}
 				v4 = (int64(x0)<<14>>14 == int64(x0))
 				if !v4 {
-					goto l517_10
+					goto l519_10
 				}
 				v5 = int64(x0)
 				v6 = float64(v5)
 				v7 = v6
-				goto l517_13
-			l517_10:
+				goto l519_13
+			l519_10:
 				v8 = math.Float64frombits(x0 - 0x2000000000000)
 				v7 = v8
-			l517_13:
+			l519_13:
 				v9 = (int64(x1)<<14>>14 == int64(x1))
 				if !v9 {
-					goto l517_19
+					goto l519_19
 				}
 				v10 = int64(x1)
 				v11 = float64(v10)
 				v12 = v11
-				goto l517_22
-			l517_19:
+				goto l519_22
+			l519_19:
 				v13 = math.Float64frombits(x1 - 0x2000000000000)
 				v12 = v13
-			l517_22:
+			l519_22:
 				v14 = v7 == v12
 				cond = v14
-				goto l509
-			l517_24:
+				goto l511
+			l519_24:
 				v15 = false
 				cond = v15
-				goto l509
-			l517_26:
+				goto l511
+			l519_26:
 				v16 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 				v15 = false
 				if !v16 {
-					goto l517_30
+					goto l519_30
 				}
 				cond = v15
-				goto l509
-			l517_30:
-				goto l516
+				goto l511
+			l519_30:
+				goto l518
 			}
 		}
-	l516:
+	l518:
 		if *at16(pc, 2)&0x10 != 0 { // equalShort
 			{
 				var v6, v9, v15, v22, v24, v26, v30, v32, v40, v42, v51, v53, v54, v56, v58, v59, v61, v62, v67, v69, v70, v72, v74, v83, v84, v86, v88, v97, v101, v103, v105, v109, v111, v119, v121, v130, v132, v133, v135, v137, v138, v140, v141, v146, v148, v149, v151, v153, v162, v163, v165, v167, v176 int64
@@ -20612,11 +20686,11 @@ execute:
 				var v4, v7, v13, v19, v38, v48, v49, v65, v80, v81, v94, v95, v98, v117, v127, v128, v144, v159, v160, v173, v174 uint32
 				v2 = (uint64(0x2000004)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v2 {
-					goto l519_221
+					goto l521_221
 				}
 				v3 = (uint64(0x2000004)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				if !v3 {
-					goto l519_221
+					goto l521_221
 				}
 				v4 = uint32(x0)
 				v6 = int64(*at32(base, int64(v4)+8))
@@ -20625,34 +20699,34 @@ execute:
 				v10 = v6 == v9
 				v11 = !v10
 				if !v11 {
-					goto l519_15
+					goto l521_15
 				}
 				cond = false
-				goto l509
-			l519_15:
+				goto l511
+			l521_15:
 				v13 = uint32(x1)
 				v15 = int64(*at32(base, int64(v13)+8))
 				v17 = v15 == 1
 				v18 = !v17
 				if !v18 {
-					goto l519_23
+					goto l521_23
 				}
-				goto l518
-			l519_23:
+				goto l520
+			l521_23:
 				v19 = uint32(x0)
 				v22 = int64(*at32(base, int64(v19)+0))
 				v24 = v22 & 63
 				v26 = v24 & 255
 				v28 = v26 == 25
 				if !v28 {
-					goto l519_102
+					goto l521_102
 				}
 				v30 = int64(*at32(base, int64(v19)+12))
 				v32 = v30 & 1
 				v34 = v32 == 0
 				v35 = !v34
 				if !v35 {
-					goto l519_74
+					goto l521_74
 				}
 				v37 = uint64(*at64(base, int64(v19)+16))
 				v38 = uint32(v37)
@@ -20661,15 +20735,15 @@ execute:
 				v44 = v42 == 0
 				v45 = !v44
 				if !v45 {
-					goto l519_58
+					goto l521_58
 				}
 				v47 = uint64(*at64(base, int64(v38)+16))
 				v48 = uint32(v47)
 				v49 = v48
-				goto l519_60
-			l519_58:
+				goto l521_60
+			l521_58:
 				v49 = v38
-			l519_60:
+			l521_60:
 				v51 = int64(*at32(base, int64(v19)+12))
 				v53 = int64(uint64(v51) >> (uint64(2) & 63))
 				v54 = v53 + 0
@@ -20678,8 +20752,8 @@ execute:
 				v59 = int64(*at32(base, int64(v49)+v58))
 				v61 = v59 & 65535
 				v62 = v61
-				goto l519_121
-			l519_74:
+				goto l521_121
+			l521_74:
 				v64 = uint64(*at64(base, int64(v19)+16))
 				v65 = uint32(v64)
 				v67 = int64(*at32(base, int64(v19)+12))
@@ -20690,51 +20764,51 @@ execute:
 				v76 = v74 == 0
 				v77 = !v76
 				if !v77 {
-					goto l519_95
+					goto l521_95
 				}
 				v79 = uint64(*at64(base, int64(v65)+16))
 				v80 = uint32(v79)
 				v81 = v80
-				goto l519_97
-			l519_95:
+				goto l521_97
+			l521_95:
 				v81 = v65
-			l519_97:
+			l521_97:
 				v83 = 16 + v70
 				v84 = int64(*at8(base, int64(v81)+v83))
 				v62 = v84
-				goto l519_121
-			l519_102:
+				goto l521_121
+			l521_102:
 				v86 = int64(*at32(base, int64(v19)+0))
 				v88 = v86 & 2048
 				v90 = v88 == 0
 				v91 = !v90
 				if !v91 {
-					goto l519_115
+					goto l521_115
 				}
 				v93 = uint64(*at64(base, int64(v19)+16))
 				v94 = uint32(v93)
 				v95 = v94
-				goto l519_117
-			l519_115:
+				goto l521_117
+			l521_115:
 				v95 = v19
-			l519_117:
+			l521_117:
 				v97 = int64(*at8(base, int64(v95)+16))
 				v62 = v97
-			l519_121:
+			l521_121:
 				v98 = uint32(x1)
 				v101 = int64(*at32(base, int64(v98)+0))
 				v103 = v101 & 63
 				v105 = v103 & 255
 				v107 = v105 == 25
 				if !v107 {
-					goto l519_200
+					goto l521_200
 				}
 				v109 = int64(*at32(base, int64(v98)+12))
 				v111 = v109 & 1
 				v113 = v111 == 0
 				v114 = !v113
 				if !v114 {
-					goto l519_172
+					goto l521_172
 				}
 				v116 = uint64(*at64(base, int64(v98)+16))
 				v117 = uint32(v116)
@@ -20743,15 +20817,15 @@ execute:
 				v123 = v121 == 0
 				v124 = !v123
 				if !v124 {
-					goto l519_156
+					goto l521_156
 				}
 				v126 = uint64(*at64(base, int64(v117)+16))
 				v127 = uint32(v126)
 				v128 = v127
-				goto l519_158
-			l519_156:
+				goto l521_158
+			l521_156:
 				v128 = v117
-			l519_158:
+			l521_158:
 				v130 = int64(*at32(base, int64(v98)+12))
 				v132 = int64(uint64(v130) >> (uint64(2) & 63))
 				v133 = v132 + 0
@@ -20760,8 +20834,8 @@ execute:
 				v138 = int64(*at32(base, int64(v128)+v137))
 				v140 = v138 & 65535
 				v141 = v140
-				goto l519_219
-			l519_172:
+				goto l521_219
+			l521_172:
 				v143 = uint64(*at64(base, int64(v98)+16))
 				v144 = uint32(v143)
 				v146 = int64(*at32(base, int64(v98)+12))
@@ -20772,45 +20846,45 @@ execute:
 				v155 = v153 == 0
 				v156 = !v155
 				if !v156 {
-					goto l519_193
+					goto l521_193
 				}
 				v158 = uint64(*at64(base, int64(v144)+16))
 				v159 = uint32(v158)
 				v160 = v159
-				goto l519_195
-			l519_193:
+				goto l521_195
+			l521_193:
 				v160 = v144
-			l519_195:
+			l521_195:
 				v162 = 16 + v149
 				v163 = int64(*at8(base, int64(v160)+v162))
 				v141 = v163
-				goto l519_219
-			l519_200:
+				goto l521_219
+			l521_200:
 				v165 = int64(*at32(base, int64(v98)+0))
 				v167 = v165 & 2048
 				v169 = v167 == 0
 				v170 = !v169
 				if !v170 {
-					goto l519_213
+					goto l521_213
 				}
 				v172 = uint64(*at64(base, int64(v98)+16))
 				v173 = uint32(v172)
 				v174 = v173
-				goto l519_215
-			l519_213:
+				goto l521_215
+			l521_213:
 				v174 = v98
-			l519_215:
+			l521_215:
 				v176 = int64(*at8(base, int64(v174)+16))
 				v141 = v176
-			l519_219:
+			l521_219:
 				v177 = v62 == v141
 				cond = v177
-				goto l509
-			l519_221:
-				goto l518
+				goto l511
+			l521_221:
+				goto l520
 			}
 		}
-	l518:
+	l520:
 		if *at16(pc, 2)&0x20 != 0 { // equalSymbols
 			{
 				var v7, v13, v19, v21, v26, v28, v33, v35 int64
@@ -20818,35 +20892,35 @@ execute:
 				var v4, v5 uint32
 				v2 = (uint32(x1>>32) == 0xfffb0010)
 				if !v2 {
-					goto l521_62
+					goto l523_62
 				}
 				v3 = (uint32(x0>>32) == 0xfffb0010)
 				if !v3 {
-					goto l521_60
+					goto l523_60
 				}
 				v4 = uint32(x0)
 				v5 = uint32(x1)
 				v7 = int64(*at32(base, int64(v5)+8))
 				v8 = v4 == v5
 				if !v8 {
-					goto l521_12
+					goto l523_12
 				}
 				v9 = true
 				cond = v9
-				goto l509
-			l521_12:
+				goto l511
+			l523_12:
 				v11 = 1 < v7
 				if !v11 {
-					goto l521_58
+					goto l523_58
 				}
 				v13 = int64(*at32(base, int64(v4)+8))
 				v14 = v13 == v7
 				if !v14 {
-					goto l521_56
+					goto l523_56
 				}
 				v16 = 24 < v7
 				if !v16 {
-					goto l521_24
+					goto l523_24
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v17 = call20_EqualLong(t, v4, v5)
@@ -20854,74 +20928,74 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				cond = v17
-				goto l509
-			l521_24:
+				goto l511
+			l523_24:
 				v19 = int64(*at64(base, int64(v4)+16))
 				v21 = int64(*at64(base, int64(v5)+16))
 				v22 = v19 == v21
 				if !v22 {
-					goto l521_54
+					goto l523_54
 				}
 				v24 = v7 <= 8
 				if !v24 {
-					goto l521_35
+					goto l523_35
 				}
 				v9 = true
 				cond = v9
-				goto l509
-			l521_35:
+				goto l511
+			l523_35:
 				v26 = int64(*at64(base, int64(v4)+24))
 				v28 = int64(*at64(base, int64(v5)+24))
 				v29 = v26 == v28
 				if !v29 {
-					goto l521_52
+					goto l523_52
 				}
 				v31 = v7 <= 16
 				if !v31 {
-					goto l521_46
+					goto l523_46
 				}
 				v9 = true
 				cond = v9
-				goto l509
-			l521_46:
+				goto l511
+			l523_46:
 				v33 = int64(*at64(base, int64(v4)+32))
 				v35 = int64(*at64(base, int64(v5)+32))
 				v36 = v33 == v35
 				cond = v36
-				goto l509
-			l521_52:
+				goto l511
+			l523_52:
 				v9 = false
 				cond = v9
-				goto l509
-			l521_54:
+				goto l511
+			l523_54:
 				v9 = false
 				cond = v9
-				goto l509
-			l521_56:
+				goto l511
+			l523_56:
 				v9 = false
 				cond = v9
-				goto l509
-			l521_58:
+				goto l511
+			l523_58:
 				v9 = false
 				cond = v9
-				goto l509
-			l521_60:
+				goto l511
+			l523_60:
 				v9 = false
 				cond = v9
-				goto l509
-			l521_62:
+				goto l511
+			l523_62:
 				v37 = (uint32(x0>>32) == 0xfffb0010)
 				v9 = false
 				if !v37 {
-					goto l521_66
+					goto l523_66
 				}
 				cond = v9
-				goto l509
-			l521_66:
-				goto l520
+				goto l511
+			l523_66:
+				goto l522
 			}
 		}
-	l520:
+	l522:
 		if *at16(pc, 2)&0x40 != 0 { // equalBigs
 			{
 				var v7, v9, v10, v15, v19, v22, v28, v30, v31, v36, v40, v43, v49 int64
@@ -20929,15 +21003,15 @@ execute:
 				var v5, v17, v20, v26, v38, v41 uint32
 				v2 = (uint32(x0>>32) == 0xfffb001a)
 				if !v2 {
-					goto l523_84
+					goto l525_84
 				}
 				v3 = (uint32(x1>>32) == 0xfffb001a)
 				if !v3 {
-					goto l523_84
+					goto l525_84
 				}
 				v4 = (uint32(x0>>32) == 0xfffb001a)
 				if !v4 {
-					goto l523_33
+					goto l525_33
 				}
 				v5 = uint32(x0)
 				v7 = int64(*at32(base, int64(v5)+8))
@@ -20945,32 +21019,32 @@ execute:
 				v10 = int64(v9) >> (uint64(32) & 63)
 				v12 = v10 <= 0
 				if !v12 {
-					goto l523_21
+					goto l525_21
 				}
 				v14 = v10 == 0
 				v15 = 0
 				if v14 {
-					goto l523_26
+					goto l525_26
 				}
 				v16 = false
-				goto l523_36
-			l523_21:
+				goto l525_36
+			l525_21:
 				v17 = uint32(x0)
 				v19 = int64(*at64(base, int64(v17)+16))
 				v15 = v19
-			l523_26:
+			l525_26:
 				v20 = uint32(x0)
 				v22 = int64(*at32(base, int64(v20)+4))
 				v24 = v22 <= 16
 				v16 = v24
-				goto l523_36
-			l523_33:
+				goto l525_36
+			l525_33:
 				v15 = 0
 				v16 = false
-			l523_36:
+			l525_36:
 				v25 = (uint32(x1>>32) == 0xfffb001a)
 				if !v25 {
-					goto l523_65
+					goto l525_65
 				}
 				v26 = uint32(x1)
 				v28 = int64(*at32(base, int64(v26)+8))
@@ -20978,55 +21052,55 @@ execute:
 				v31 = int64(v30) >> (uint64(32) & 63)
 				v33 = v31 <= 0
 				if !v33 {
-					goto l523_53
+					goto l525_53
 				}
 				v35 = v31 == 0
 				v36 = 0
 				if v35 {
-					goto l523_58
+					goto l525_58
 				}
 				v37 = false
-				goto l523_68
-			l523_53:
+				goto l525_68
+			l525_53:
 				v38 = uint32(x1)
 				v40 = int64(*at64(base, int64(v38)+16))
 				v36 = v40
-			l523_58:
+			l525_58:
 				v41 = uint32(x1)
 				v43 = int64(*at32(base, int64(v41)+4))
 				v45 = v43 <= 16
 				v37 = v45
-				goto l523_68
-			l523_65:
+				goto l525_68
+			l525_65:
 				v36 = 0
 				v37 = false
-			l523_68:
+			l525_68:
 				if !v16 {
-					goto l523_80
+					goto l525_80
 				}
 				if !v37 {
-					goto l523_80
+					goto l525_80
 				}
 				v46 = uint64(v15) < uint64(v36)
 				if !v46 {
-					goto l523_74
+					goto l525_74
 				}
 				v47 = false
 				cond = v47
-				goto l509
-			l523_74:
+				goto l511
+			l525_74:
 				v48 = uint64(v36) < uint64(v15)
 				if !v48 {
-					goto l523_78
+					goto l525_78
 				}
 				v47 = false
 				cond = v47
-				goto l509
-			l523_78:
+				goto l511
+			l525_78:
 				v47 = true
 				cond = v47
-				goto l509
-			l523_80:
+				goto l511
+			l525_80:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v49 = call59_CompareBigs(t, x0, x1)
 				base = m.Base()
@@ -21034,12 +21108,12 @@ execute:
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v51 = v49 == 0
 				cond = v51
-				goto l509
-			l523_84:
-				goto l522
+				goto l511
+			l525_84:
+				goto l524
 			}
 		}
-	l522:
+	l524:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -21062,9 +21136,9 @@ execute:
 			fp = unsafe.Add(base, *at32(base, -56))
 			pc = unsafe.Add(base, *at32(fp, 0))
 			cond = v2
-			goto l509
+			goto l511
 		}
-	l509:
+	l511:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -21097,7 +21171,7 @@ execute:
 			var i0 int64
 			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
 				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l526
+					goto l528
 				}
 				*at16(pc, 2) |= 0x1000
 				i0 = int64(*at64(base, int64(uint32(x0))+8))
@@ -21106,7 +21180,7 @@ execute:
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l526
+					goto l528
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -21116,39 +21190,39 @@ execute:
 				var v2 bool
 				v2 = a0 == a1
 				cond = v2
-				goto l525
+				goto l527
 			}
 		}
-	l526:
+	l528:
 		if *at16(pc, 2)&0x2 != 0 { // equalIdentity
 			{
 				var v2, v3, v4 bool
 				v2 = x0 == x1
 				v3 = (uint64(0x37fffff1008078)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				if !v3 {
-					goto l529_4
+					goto l531_4
 				}
 				cond = v2
-				goto l525
-			l529_4:
+				goto l527
+			l531_4:
 				v4 = (uint64(0x37fffff1008078)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v4 {
-					goto l529_7
+					goto l531_7
 				}
 				cond = v2
-				goto l525
-			l529_7:
-				goto l528
+				goto l527
+			l531_7:
+				goto l530
 			}
 		}
-	l528:
+	l530:
 		if *at16(pc, 2)&0x4 != 0 { // equalASCII
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l530
+				goto l532
 			}
 			a0 := uint32(x0)
 			if !(uint32(x1>>32) == 0xfffb0002) {
-				goto l530
+				goto l532
 			}
 			a1 := uint32(x1)
 			{
@@ -21157,24 +21231,24 @@ execute:
 				v3 = int64(*at32(base, int64(a1)+8))
 				v4 = a0 == a1
 				if !v4 {
-					goto l531_6
+					goto l533_6
 				}
 				v5 = true
 				cond = v5
-				goto l525
-			l531_6:
+				goto l527
+			l533_6:
 				v7 = 1 < v3
 				if !v7 {
-					goto l531_52
+					goto l533_52
 				}
 				v9 = int64(*at32(base, int64(a0)+8))
 				v10 = v9 == v3
 				if !v10 {
-					goto l531_50
+					goto l533_50
 				}
 				v12 = 24 < v3
 				if !v12 {
-					goto l531_18
+					goto l533_18
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v13 = call20_EqualLong(t, a0, a1)
@@ -21182,60 +21256,60 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				cond = v13
-				goto l525
-			l531_18:
+				goto l527
+			l533_18:
 				v15 = int64(*at64(base, int64(a0)+16))
 				v17 = int64(*at64(base, int64(a1)+16))
 				v18 = v15 == v17
 				if !v18 {
-					goto l531_48
+					goto l533_48
 				}
 				v20 = v3 <= 8
 				if !v20 {
-					goto l531_29
+					goto l533_29
 				}
 				v5 = true
 				cond = v5
-				goto l525
-			l531_29:
+				goto l527
+			l533_29:
 				v22 = int64(*at64(base, int64(a0)+24))
 				v24 = int64(*at64(base, int64(a1)+24))
 				v25 = v22 == v24
 				if !v25 {
-					goto l531_46
+					goto l533_46
 				}
 				v27 = v3 <= 16
 				if !v27 {
-					goto l531_40
+					goto l533_40
 				}
 				v5 = true
 				cond = v5
-				goto l525
-			l531_40:
+				goto l527
+			l533_40:
 				v29 = int64(*at64(base, int64(a0)+32))
 				v31 = int64(*at64(base, int64(a1)+32))
 				v32 = v29 == v31
 				cond = v32
-				goto l525
-			l531_46:
+				goto l527
+			l533_46:
 				v5 = false
 				cond = v5
-				goto l525
-			l531_48:
+				goto l527
+			l533_48:
 				v5 = false
 				cond = v5
-				goto l525
-			l531_50:
+				goto l527
+			l533_50:
 				v5 = false
 				cond = v5
-				goto l525
-			l531_52:
+				goto l527
+			l533_52:
 				v5 = false
 				cond = v5
-				goto l525
+				goto l527
 			}
 		}
-	l530:
+	l532:
 		if *at16(pc, 2)&0x8 != 0 { // equalNumbers
 			{
 				var v5, v10 int64
@@ -21243,56 +21317,56 @@ execute:
 				var v2, v3, v4, v9, v14, v15, v16 bool
 				v2 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9)
 				if !v2 {
-					goto l533_26
+					goto l535_26
 				}
 				v3 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 				if !v3 {
-					goto l533_24
+					goto l535_24
 				}
 				v4 = (int64(x0)<<14>>14 == int64(x0))
 				if !v4 {
-					goto l533_10
+					goto l535_10
 				}
 				v5 = int64(x0)
 				v6 = float64(v5)
 				v7 = v6
-				goto l533_13
-			l533_10:
+				goto l535_13
+			l535_10:
 				v8 = math.Float64frombits(x0 - 0x2000000000000)
 				v7 = v8
-			l533_13:
+			l535_13:
 				v9 = (int64(x1)<<14>>14 == int64(x1))
 				if !v9 {
-					goto l533_19
+					goto l535_19
 				}
 				v10 = int64(x1)
 				v11 = float64(v10)
 				v12 = v11
-				goto l533_22
-			l533_19:
+				goto l535_22
+			l535_19:
 				v13 = math.Float64frombits(x1 - 0x2000000000000)
 				v12 = v13
-			l533_22:
+			l535_22:
 				v14 = v7 == v12
 				cond = v14
-				goto l525
-			l533_24:
+				goto l527
+			l535_24:
 				v15 = false
 				cond = v15
-				goto l525
-			l533_26:
+				goto l527
+			l535_26:
 				v16 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 				v15 = false
 				if !v16 {
-					goto l533_30
+					goto l535_30
 				}
 				cond = v15
-				goto l525
-			l533_30:
-				goto l532
+				goto l527
+			l535_30:
+				goto l534
 			}
 		}
-	l532:
+	l534:
 		if *at16(pc, 2)&0x10 != 0 { // equalShort
 			{
 				var v6, v9, v15, v22, v24, v26, v30, v32, v40, v42, v51, v53, v54, v56, v58, v59, v61, v62, v67, v69, v70, v72, v74, v83, v84, v86, v88, v97, v101, v103, v105, v109, v111, v119, v121, v130, v132, v133, v135, v137, v138, v140, v141, v146, v148, v149, v151, v153, v162, v163, v165, v167, v176 int64
@@ -21301,11 +21375,11 @@ execute:
 				var v4, v7, v13, v19, v38, v48, v49, v65, v80, v81, v94, v95, v98, v117, v127, v128, v144, v159, v160, v173, v174 uint32
 				v2 = (uint64(0x2000004)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v2 {
-					goto l535_221
+					goto l537_221
 				}
 				v3 = (uint64(0x2000004)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				if !v3 {
-					goto l535_221
+					goto l537_221
 				}
 				v4 = uint32(x0)
 				v6 = int64(*at32(base, int64(v4)+8))
@@ -21314,34 +21388,34 @@ execute:
 				v10 = v6 == v9
 				v11 = !v10
 				if !v11 {
-					goto l535_15
+					goto l537_15
 				}
 				cond = false
-				goto l525
-			l535_15:
+				goto l527
+			l537_15:
 				v13 = uint32(x1)
 				v15 = int64(*at32(base, int64(v13)+8))
 				v17 = v15 == 1
 				v18 = !v17
 				if !v18 {
-					goto l535_23
+					goto l537_23
 				}
-				goto l534
-			l535_23:
+				goto l536
+			l537_23:
 				v19 = uint32(x0)
 				v22 = int64(*at32(base, int64(v19)+0))
 				v24 = v22 & 63
 				v26 = v24 & 255
 				v28 = v26 == 25
 				if !v28 {
-					goto l535_102
+					goto l537_102
 				}
 				v30 = int64(*at32(base, int64(v19)+12))
 				v32 = v30 & 1
 				v34 = v32 == 0
 				v35 = !v34
 				if !v35 {
-					goto l535_74
+					goto l537_74
 				}
 				v37 = uint64(*at64(base, int64(v19)+16))
 				v38 = uint32(v37)
@@ -21350,15 +21424,15 @@ execute:
 				v44 = v42 == 0
 				v45 = !v44
 				if !v45 {
-					goto l535_58
+					goto l537_58
 				}
 				v47 = uint64(*at64(base, int64(v38)+16))
 				v48 = uint32(v47)
 				v49 = v48
-				goto l535_60
-			l535_58:
+				goto l537_60
+			l537_58:
 				v49 = v38
-			l535_60:
+			l537_60:
 				v51 = int64(*at32(base, int64(v19)+12))
 				v53 = int64(uint64(v51) >> (uint64(2) & 63))
 				v54 = v53 + 0
@@ -21367,8 +21441,8 @@ execute:
 				v59 = int64(*at32(base, int64(v49)+v58))
 				v61 = v59 & 65535
 				v62 = v61
-				goto l535_121
-			l535_74:
+				goto l537_121
+			l537_74:
 				v64 = uint64(*at64(base, int64(v19)+16))
 				v65 = uint32(v64)
 				v67 = int64(*at32(base, int64(v19)+12))
@@ -21379,51 +21453,51 @@ execute:
 				v76 = v74 == 0
 				v77 = !v76
 				if !v77 {
-					goto l535_95
+					goto l537_95
 				}
 				v79 = uint64(*at64(base, int64(v65)+16))
 				v80 = uint32(v79)
 				v81 = v80
-				goto l535_97
-			l535_95:
+				goto l537_97
+			l537_95:
 				v81 = v65
-			l535_97:
+			l537_97:
 				v83 = 16 + v70
 				v84 = int64(*at8(base, int64(v81)+v83))
 				v62 = v84
-				goto l535_121
-			l535_102:
+				goto l537_121
+			l537_102:
 				v86 = int64(*at32(base, int64(v19)+0))
 				v88 = v86 & 2048
 				v90 = v88 == 0
 				v91 = !v90
 				if !v91 {
-					goto l535_115
+					goto l537_115
 				}
 				v93 = uint64(*at64(base, int64(v19)+16))
 				v94 = uint32(v93)
 				v95 = v94
-				goto l535_117
-			l535_115:
+				goto l537_117
+			l537_115:
 				v95 = v19
-			l535_117:
+			l537_117:
 				v97 = int64(*at8(base, int64(v95)+16))
 				v62 = v97
-			l535_121:
+			l537_121:
 				v98 = uint32(x1)
 				v101 = int64(*at32(base, int64(v98)+0))
 				v103 = v101 & 63
 				v105 = v103 & 255
 				v107 = v105 == 25
 				if !v107 {
-					goto l535_200
+					goto l537_200
 				}
 				v109 = int64(*at32(base, int64(v98)+12))
 				v111 = v109 & 1
 				v113 = v111 == 0
 				v114 = !v113
 				if !v114 {
-					goto l535_172
+					goto l537_172
 				}
 				v116 = uint64(*at64(base, int64(v98)+16))
 				v117 = uint32(v116)
@@ -21432,15 +21506,15 @@ execute:
 				v123 = v121 == 0
 				v124 = !v123
 				if !v124 {
-					goto l535_156
+					goto l537_156
 				}
 				v126 = uint64(*at64(base, int64(v117)+16))
 				v127 = uint32(v126)
 				v128 = v127
-				goto l535_158
-			l535_156:
+				goto l537_158
+			l537_156:
 				v128 = v117
-			l535_158:
+			l537_158:
 				v130 = int64(*at32(base, int64(v98)+12))
 				v132 = int64(uint64(v130) >> (uint64(2) & 63))
 				v133 = v132 + 0
@@ -21449,8 +21523,8 @@ execute:
 				v138 = int64(*at32(base, int64(v128)+v137))
 				v140 = v138 & 65535
 				v141 = v140
-				goto l535_219
-			l535_172:
+				goto l537_219
+			l537_172:
 				v143 = uint64(*at64(base, int64(v98)+16))
 				v144 = uint32(v143)
 				v146 = int64(*at32(base, int64(v98)+12))
@@ -21461,45 +21535,45 @@ execute:
 				v155 = v153 == 0
 				v156 = !v155
 				if !v156 {
-					goto l535_193
+					goto l537_193
 				}
 				v158 = uint64(*at64(base, int64(v144)+16))
 				v159 = uint32(v158)
 				v160 = v159
-				goto l535_195
-			l535_193:
+				goto l537_195
+			l537_193:
 				v160 = v144
-			l535_195:
+			l537_195:
 				v162 = 16 + v149
 				v163 = int64(*at8(base, int64(v160)+v162))
 				v141 = v163
-				goto l535_219
-			l535_200:
+				goto l537_219
+			l537_200:
 				v165 = int64(*at32(base, int64(v98)+0))
 				v167 = v165 & 2048
 				v169 = v167 == 0
 				v170 = !v169
 				if !v170 {
-					goto l535_213
+					goto l537_213
 				}
 				v172 = uint64(*at64(base, int64(v98)+16))
 				v173 = uint32(v172)
 				v174 = v173
-				goto l535_215
-			l535_213:
+				goto l537_215
+			l537_213:
 				v174 = v98
-			l535_215:
+			l537_215:
 				v176 = int64(*at8(base, int64(v174)+16))
 				v141 = v176
-			l535_219:
+			l537_219:
 				v177 = v62 == v141
 				cond = v177
-				goto l525
-			l535_221:
-				goto l534
+				goto l527
+			l537_221:
+				goto l536
 			}
 		}
-	l534:
+	l536:
 		if *at16(pc, 2)&0x20 != 0 { // equalSymbols
 			{
 				var v7, v13, v19, v21, v26, v28, v33, v35 int64
@@ -21507,35 +21581,35 @@ execute:
 				var v4, v5 uint32
 				v2 = (uint32(x1>>32) == 0xfffb0010)
 				if !v2 {
-					goto l537_62
+					goto l539_62
 				}
 				v3 = (uint32(x0>>32) == 0xfffb0010)
 				if !v3 {
-					goto l537_60
+					goto l539_60
 				}
 				v4 = uint32(x0)
 				v5 = uint32(x1)
 				v7 = int64(*at32(base, int64(v5)+8))
 				v8 = v4 == v5
 				if !v8 {
-					goto l537_12
+					goto l539_12
 				}
 				v9 = true
 				cond = v9
-				goto l525
-			l537_12:
+				goto l527
+			l539_12:
 				v11 = 1 < v7
 				if !v11 {
-					goto l537_58
+					goto l539_58
 				}
 				v13 = int64(*at32(base, int64(v4)+8))
 				v14 = v13 == v7
 				if !v14 {
-					goto l537_56
+					goto l539_56
 				}
 				v16 = 24 < v7
 				if !v16 {
-					goto l537_24
+					goto l539_24
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v17 = call20_EqualLong(t, v4, v5)
@@ -21543,74 +21617,74 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				cond = v17
-				goto l525
-			l537_24:
+				goto l527
+			l539_24:
 				v19 = int64(*at64(base, int64(v4)+16))
 				v21 = int64(*at64(base, int64(v5)+16))
 				v22 = v19 == v21
 				if !v22 {
-					goto l537_54
+					goto l539_54
 				}
 				v24 = v7 <= 8
 				if !v24 {
-					goto l537_35
+					goto l539_35
 				}
 				v9 = true
 				cond = v9
-				goto l525
-			l537_35:
+				goto l527
+			l539_35:
 				v26 = int64(*at64(base, int64(v4)+24))
 				v28 = int64(*at64(base, int64(v5)+24))
 				v29 = v26 == v28
 				if !v29 {
-					goto l537_52
+					goto l539_52
 				}
 				v31 = v7 <= 16
 				if !v31 {
-					goto l537_46
+					goto l539_46
 				}
 				v9 = true
 				cond = v9
-				goto l525
-			l537_46:
+				goto l527
+			l539_46:
 				v33 = int64(*at64(base, int64(v4)+32))
 				v35 = int64(*at64(base, int64(v5)+32))
 				v36 = v33 == v35
 				cond = v36
-				goto l525
-			l537_52:
+				goto l527
+			l539_52:
 				v9 = false
 				cond = v9
-				goto l525
-			l537_54:
+				goto l527
+			l539_54:
 				v9 = false
 				cond = v9
-				goto l525
-			l537_56:
+				goto l527
+			l539_56:
 				v9 = false
 				cond = v9
-				goto l525
-			l537_58:
+				goto l527
+			l539_58:
 				v9 = false
 				cond = v9
-				goto l525
-			l537_60:
+				goto l527
+			l539_60:
 				v9 = false
 				cond = v9
-				goto l525
-			l537_62:
+				goto l527
+			l539_62:
 				v37 = (uint32(x0>>32) == 0xfffb0010)
 				v9 = false
 				if !v37 {
-					goto l537_66
+					goto l539_66
 				}
 				cond = v9
-				goto l525
-			l537_66:
-				goto l536
+				goto l527
+			l539_66:
+				goto l538
 			}
 		}
-	l536:
+	l538:
 		if *at16(pc, 2)&0x40 != 0 { // equalBigs
 			{
 				var v7, v9, v10, v15, v19, v22, v28, v30, v31, v36, v40, v43, v49 int64
@@ -21618,15 +21692,15 @@ execute:
 				var v5, v17, v20, v26, v38, v41 uint32
 				v2 = (uint32(x0>>32) == 0xfffb001a)
 				if !v2 {
-					goto l539_84
+					goto l541_84
 				}
 				v3 = (uint32(x1>>32) == 0xfffb001a)
 				if !v3 {
-					goto l539_84
+					goto l541_84
 				}
 				v4 = (uint32(x0>>32) == 0xfffb001a)
 				if !v4 {
-					goto l539_33
+					goto l541_33
 				}
 				v5 = uint32(x0)
 				v7 = int64(*at32(base, int64(v5)+8))
@@ -21634,32 +21708,32 @@ execute:
 				v10 = int64(v9) >> (uint64(32) & 63)
 				v12 = v10 <= 0
 				if !v12 {
-					goto l539_21
+					goto l541_21
 				}
 				v14 = v10 == 0
 				v15 = 0
 				if v14 {
-					goto l539_26
+					goto l541_26
 				}
 				v16 = false
-				goto l539_36
-			l539_21:
+				goto l541_36
+			l541_21:
 				v17 = uint32(x0)
 				v19 = int64(*at64(base, int64(v17)+16))
 				v15 = v19
-			l539_26:
+			l541_26:
 				v20 = uint32(x0)
 				v22 = int64(*at32(base, int64(v20)+4))
 				v24 = v22 <= 16
 				v16 = v24
-				goto l539_36
-			l539_33:
+				goto l541_36
+			l541_33:
 				v15 = 0
 				v16 = false
-			l539_36:
+			l541_36:
 				v25 = (uint32(x1>>32) == 0xfffb001a)
 				if !v25 {
-					goto l539_65
+					goto l541_65
 				}
 				v26 = uint32(x1)
 				v28 = int64(*at32(base, int64(v26)+8))
@@ -21667,55 +21741,55 @@ execute:
 				v31 = int64(v30) >> (uint64(32) & 63)
 				v33 = v31 <= 0
 				if !v33 {
-					goto l539_53
+					goto l541_53
 				}
 				v35 = v31 == 0
 				v36 = 0
 				if v35 {
-					goto l539_58
+					goto l541_58
 				}
 				v37 = false
-				goto l539_68
-			l539_53:
+				goto l541_68
+			l541_53:
 				v38 = uint32(x1)
 				v40 = int64(*at64(base, int64(v38)+16))
 				v36 = v40
-			l539_58:
+			l541_58:
 				v41 = uint32(x1)
 				v43 = int64(*at32(base, int64(v41)+4))
 				v45 = v43 <= 16
 				v37 = v45
-				goto l539_68
-			l539_65:
+				goto l541_68
+			l541_65:
 				v36 = 0
 				v37 = false
-			l539_68:
+			l541_68:
 				if !v16 {
-					goto l539_80
+					goto l541_80
 				}
 				if !v37 {
-					goto l539_80
+					goto l541_80
 				}
 				v46 = uint64(v15) < uint64(v36)
 				if !v46 {
-					goto l539_74
+					goto l541_74
 				}
 				v47 = false
 				cond = v47
-				goto l525
-			l539_74:
+				goto l527
+			l541_74:
 				v48 = uint64(v36) < uint64(v15)
 				if !v48 {
-					goto l539_78
+					goto l541_78
 				}
 				v47 = false
 				cond = v47
-				goto l525
-			l539_78:
+				goto l527
+			l541_78:
 				v47 = true
 				cond = v47
-				goto l525
-			l539_80:
+				goto l527
+			l541_80:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v49 = call59_CompareBigs(t, x0, x1)
 				base = m.Base()
@@ -21723,12 +21797,12 @@ execute:
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v51 = v49 == 0
 				cond = v51
-				goto l525
-			l539_84:
-				goto l538
+				goto l527
+			l541_84:
+				goto l540
 			}
 		}
-	l538:
+	l540:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -21751,9 +21825,9 @@ execute:
 			fp = unsafe.Add(base, *at32(base, -56))
 			pc = unsafe.Add(base, *at32(fp, 0))
 			cond = v2
-			goto l525
+			goto l527
 		}
-	l525:
+	l527:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -21786,7 +21860,7 @@ execute:
 			var i0 int64
 			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
 				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l542
+					goto l544
 				}
 				*at16(pc, 2) |= 0x1000
 				i0 = int64(*at64(base, int64(uint32(x0))+8))
@@ -21795,7 +21869,7 @@ execute:
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l542
+					goto l544
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -21805,17 +21879,17 @@ execute:
 				var v2 bool
 				v2 = a0 == a1
 				cond = v2
-				goto l541
+				goto l543
 			}
 		}
-	l542:
+	l544:
 		if *at16(pc, 2)&0x2 != 0 { // looseASCII
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l544
+				goto l546
 			}
 			a0 := uint32(x0)
 			if !(uint32(x1>>32) == 0xfffb0002) {
-				goto l544
+				goto l546
 			}
 			a1 := uint32(x1)
 			{
@@ -21824,24 +21898,24 @@ execute:
 				v3 = int64(*at32(base, int64(a1)+8))
 				v4 = a0 == a1
 				if !v4 {
-					goto l545_6
+					goto l547_6
 				}
 				v5 = true
 				cond = v5
-				goto l541
-			l545_6:
+				goto l543
+			l547_6:
 				v7 = 1 < v3
 				if !v7 {
-					goto l545_52
+					goto l547_52
 				}
 				v9 = int64(*at32(base, int64(a0)+8))
 				v10 = v9 == v3
 				if !v10 {
-					goto l545_50
+					goto l547_50
 				}
 				v12 = 24 < v3
 				if !v12 {
-					goto l545_18
+					goto l547_18
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v13 = call20_EqualLong(t, a0, a1)
@@ -21849,114 +21923,114 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				cond = v13
-				goto l541
-			l545_18:
+				goto l543
+			l547_18:
 				v15 = int64(*at64(base, int64(a0)+16))
 				v17 = int64(*at64(base, int64(a1)+16))
 				v18 = v15 == v17
 				if !v18 {
-					goto l545_48
+					goto l547_48
 				}
 				v20 = v3 <= 8
 				if !v20 {
-					goto l545_29
+					goto l547_29
 				}
 				v5 = true
 				cond = v5
-				goto l541
-			l545_29:
+				goto l543
+			l547_29:
 				v22 = int64(*at64(base, int64(a0)+24))
 				v24 = int64(*at64(base, int64(a1)+24))
 				v25 = v22 == v24
 				if !v25 {
-					goto l545_46
+					goto l547_46
 				}
 				v27 = v3 <= 16
 				if !v27 {
-					goto l545_40
+					goto l547_40
 				}
 				v5 = true
 				cond = v5
-				goto l541
-			l545_40:
+				goto l543
+			l547_40:
 				v29 = int64(*at64(base, int64(a0)+32))
 				v31 = int64(*at64(base, int64(a1)+32))
 				v32 = v29 == v31
 				cond = v32
-				goto l541
-			l545_46:
+				goto l543
+			l547_46:
 				v5 = false
 				cond = v5
-				goto l541
-			l545_48:
+				goto l543
+			l547_48:
 				v5 = false
 				cond = v5
-				goto l541
-			l545_50:
+				goto l543
+			l547_50:
 				v5 = false
 				cond = v5
-				goto l541
-			l545_52:
+				goto l543
+			l547_52:
 				v5 = false
 				cond = v5
-				goto l541
+				goto l543
 			}
 		}
-	l544:
+	l546:
 		if *at16(pc, 2)&0x4 != 0 { // looseNullish
 			{
 				var v2, v3, v4 bool
 				v2 = (uint64(0x11000000000000)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				if !v2 {
-					goto l547_4
+					goto l549_4
 				}
 				v3 = (uint64(0x11000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				cond = v3
-				goto l541
-			l547_4:
+				goto l543
+			l549_4:
 				v4 = (uint64(0x11000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v4 {
-					goto l547_8
+					goto l549_8
 				}
 				cond = false
-				goto l541
-			l547_8:
-				goto l546
+				goto l543
+			l549_8:
+				goto l548
 			}
 		}
-	l546:
+	l548:
 		if *at16(pc, 2)&0x8 != 0 { // looseIdentity
 			{
 				var v2, v3, v4, v5, v6 bool
 				v2 = x0 == x1
 				v3 = (uint64(0xfffff1008038)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v3 {
-					goto l549_6
+					goto l551_6
 				}
 				v4 = (uint64(0xfffff1008078)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				if !v4 {
-					goto l549_6
+					goto l551_6
 				}
 				cond = v2
-				goto l541
-			l549_6:
+				goto l543
+			l551_6:
 				v5 = (uint32(x0>>32)-0xfffb0031 < 2)
 				if !v5 {
-					goto l549_12
+					goto l551_12
 				}
 				v6 = (uint32(x1>>32)-0xfffb0031 < 2)
 				if !v6 {
-					goto l549_11
+					goto l551_11
 				}
 				cond = v2
-				goto l541
-			l549_11:
-				goto l548
-			l549_12:
-				goto l548
+				goto l543
+			l551_11:
+				goto l550
+			l551_12:
+				goto l550
 			}
 		}
-	l548:
+	l550:
 		if *at16(pc, 2)&0x10 != 0 { // looseNumbers
 			{
 				var v5, v10 int64
@@ -21964,44 +22038,44 @@ execute:
 				var v2, v3, v4, v9, v14 bool
 				v2 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 				if !v2 {
-					goto l551_24
+					goto l553_24
 				}
 				v3 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9)
 				if !v3 {
-					goto l551_24
+					goto l553_24
 				}
 				v4 = (int64(x0)<<14>>14 == int64(x0))
 				if !v4 {
-					goto l551_10
+					goto l553_10
 				}
 				v5 = int64(x0)
 				v6 = float64(v5)
 				v7 = v6
-				goto l551_13
-			l551_10:
+				goto l553_13
+			l553_10:
 				v8 = math.Float64frombits(x0 - 0x2000000000000)
 				v7 = v8
-			l551_13:
+			l553_13:
 				v9 = (int64(x1)<<14>>14 == int64(x1))
 				if !v9 {
-					goto l551_19
+					goto l553_19
 				}
 				v10 = int64(x1)
 				v11 = float64(v10)
 				v12 = v11
-				goto l551_22
-			l551_19:
+				goto l553_22
+			l553_19:
 				v13 = math.Float64frombits(x1 - 0x2000000000000)
 				v12 = v13
-			l551_22:
+			l553_22:
 				v14 = v7 == v12
 				cond = v14
-				goto l541
-			l551_24:
-				goto l550
+				goto l543
+			l553_24:
+				goto l552
 			}
 		}
-	l550:
+	l552:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -22021,7 +22095,7 @@ execute:
 			acc = call61_looseAny(t, x0, x1)
 			goto bounded
 		}
-	l541:
+	l543:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -22054,7 +22128,7 @@ execute:
 			var i0 int64
 			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
 				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l554
+					goto l556
 				}
 				*at16(pc, 2) |= 0x1000
 				i0 = int64(*at64(base, int64(uint32(x0))+8))
@@ -22063,7 +22137,7 @@ execute:
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l554
+					goto l556
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -22073,17 +22147,17 @@ execute:
 				var v2 bool
 				v2 = a0 == a1
 				cond = v2
-				goto l553
+				goto l555
 			}
 		}
-	l554:
+	l556:
 		if *at16(pc, 2)&0x2 != 0 { // looseASCII
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l556
+				goto l558
 			}
 			a0 := uint32(x0)
 			if !(uint32(x1>>32) == 0xfffb0002) {
-				goto l556
+				goto l558
 			}
 			a1 := uint32(x1)
 			{
@@ -22092,24 +22166,24 @@ execute:
 				v3 = int64(*at32(base, int64(a1)+8))
 				v4 = a0 == a1
 				if !v4 {
-					goto l557_6
+					goto l559_6
 				}
 				v5 = true
 				cond = v5
-				goto l553
-			l557_6:
+				goto l555
+			l559_6:
 				v7 = 1 < v3
 				if !v7 {
-					goto l557_52
+					goto l559_52
 				}
 				v9 = int64(*at32(base, int64(a0)+8))
 				v10 = v9 == v3
 				if !v10 {
-					goto l557_50
+					goto l559_50
 				}
 				v12 = 24 < v3
 				if !v12 {
-					goto l557_18
+					goto l559_18
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v13 = call20_EqualLong(t, a0, a1)
@@ -22117,114 +22191,114 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				cond = v13
-				goto l553
-			l557_18:
+				goto l555
+			l559_18:
 				v15 = int64(*at64(base, int64(a0)+16))
 				v17 = int64(*at64(base, int64(a1)+16))
 				v18 = v15 == v17
 				if !v18 {
-					goto l557_48
+					goto l559_48
 				}
 				v20 = v3 <= 8
 				if !v20 {
-					goto l557_29
+					goto l559_29
 				}
 				v5 = true
 				cond = v5
-				goto l553
-			l557_29:
+				goto l555
+			l559_29:
 				v22 = int64(*at64(base, int64(a0)+24))
 				v24 = int64(*at64(base, int64(a1)+24))
 				v25 = v22 == v24
 				if !v25 {
-					goto l557_46
+					goto l559_46
 				}
 				v27 = v3 <= 16
 				if !v27 {
-					goto l557_40
+					goto l559_40
 				}
 				v5 = true
 				cond = v5
-				goto l553
-			l557_40:
+				goto l555
+			l559_40:
 				v29 = int64(*at64(base, int64(a0)+32))
 				v31 = int64(*at64(base, int64(a1)+32))
 				v32 = v29 == v31
 				cond = v32
-				goto l553
-			l557_46:
+				goto l555
+			l559_46:
 				v5 = false
 				cond = v5
-				goto l553
-			l557_48:
+				goto l555
+			l559_48:
 				v5 = false
 				cond = v5
-				goto l553
-			l557_50:
+				goto l555
+			l559_50:
 				v5 = false
 				cond = v5
-				goto l553
-			l557_52:
+				goto l555
+			l559_52:
 				v5 = false
 				cond = v5
-				goto l553
+				goto l555
 			}
 		}
-	l556:
+	l558:
 		if *at16(pc, 2)&0x4 != 0 { // looseNullish
 			{
 				var v2, v3, v4 bool
 				v2 = (uint64(0x11000000000000)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				if !v2 {
-					goto l559_4
+					goto l561_4
 				}
 				v3 = (uint64(0x11000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				cond = v3
-				goto l553
-			l559_4:
+				goto l555
+			l561_4:
 				v4 = (uint64(0x11000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v4 {
-					goto l559_8
+					goto l561_8
 				}
 				cond = false
-				goto l553
-			l559_8:
-				goto l558
+				goto l555
+			l561_8:
+				goto l560
 			}
 		}
-	l558:
+	l560:
 		if *at16(pc, 2)&0x8 != 0 { // looseIdentity
 			{
 				var v2, v3, v4, v5, v6 bool
 				v2 = x0 == x1
 				v3 = (uint64(0xfffff1008038)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v3 {
-					goto l561_6
+					goto l563_6
 				}
 				v4 = (uint64(0xfffff1008078)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				if !v4 {
-					goto l561_6
+					goto l563_6
 				}
 				cond = v2
-				goto l553
-			l561_6:
+				goto l555
+			l563_6:
 				v5 = (uint32(x0>>32)-0xfffb0031 < 2)
 				if !v5 {
-					goto l561_12
+					goto l563_12
 				}
 				v6 = (uint32(x1>>32)-0xfffb0031 < 2)
 				if !v6 {
-					goto l561_11
+					goto l563_11
 				}
 				cond = v2
-				goto l553
-			l561_11:
-				goto l560
-			l561_12:
-				goto l560
+				goto l555
+			l563_11:
+				goto l562
+			l563_12:
+				goto l562
 			}
 		}
-	l560:
+	l562:
 		if *at16(pc, 2)&0x10 != 0 { // looseNumbers
 			{
 				var v5, v10 int64
@@ -22232,44 +22306,44 @@ execute:
 				var v2, v3, v4, v9, v14 bool
 				v2 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 				if !v2 {
-					goto l563_24
+					goto l565_24
 				}
 				v3 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9)
 				if !v3 {
-					goto l563_24
+					goto l565_24
 				}
 				v4 = (int64(x0)<<14>>14 == int64(x0))
 				if !v4 {
-					goto l563_10
+					goto l565_10
 				}
 				v5 = int64(x0)
 				v6 = float64(v5)
 				v7 = v6
-				goto l563_13
-			l563_10:
+				goto l565_13
+			l565_10:
 				v8 = math.Float64frombits(x0 - 0x2000000000000)
 				v7 = v8
-			l563_13:
+			l565_13:
 				v9 = (int64(x1)<<14>>14 == int64(x1))
 				if !v9 {
-					goto l563_19
+					goto l565_19
 				}
 				v10 = int64(x1)
 				v11 = float64(v10)
 				v12 = v11
-				goto l563_22
-			l563_19:
+				goto l565_22
+			l565_19:
 				v13 = math.Float64frombits(x1 - 0x2000000000000)
 				v12 = v13
-			l563_22:
+			l565_22:
 				v14 = v7 == v12
 				cond = v14
-				goto l553
-			l563_24:
-				goto l562
+				goto l555
+			l565_24:
+				goto l564
 			}
 		}
-	l562:
+	l564:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -22289,7 +22363,7 @@ execute:
 			acc = call61_looseAny(t, x0, x1)
 			goto bounded
 		}
-	l553:
+	l555:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -22322,7 +22396,7 @@ execute:
 			var i0 int64
 			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
 				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l566
+					goto l568
 				}
 				*at16(pc, 2) |= 0x1000
 				i0 = int64(*at64(base, int64(uint32(x0))+8))
@@ -22331,7 +22405,7 @@ execute:
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l566
+					goto l568
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -22341,37 +22415,15 @@ execute:
 				var v2 bool
 				v2 = a0 < a1
 				cond = v2
-				goto l565
-			}
-		}
-	l566:
-		if *at16(pc, 2)&0x2 != 0 { // ltFloat
-			if !(x0>>48-2 < 0xfff9) {
-				goto l568
-			}
-			a0 := math.Float64frombits(x0 - 0x2000000000000)
-			if !(x1>>48-2 < 0xfff9) {
-				goto l568
-			}
-			a1 := math.Float64frombits(x1 - 0x2000000000000)
-			{
-				var v2 bool
-				v2 = a0 < a1
-				cond = v2
-				goto l565
+				goto l567
 			}
 		}
 	l568:
-		if *at16(pc, 2)&0x4 != 0 { // ltFloat
-			var i0 int64
-			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
-				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l570
-				}
-				*at16(pc, 2) |= 0x1000
-				i0 = int64(*at64(base, int64(uint32(x0))+8))
+		if *at16(pc, 2)&0x2 != 0 { // ltFloat
+			if !(x0>>48-2 < 0xfff9) {
+				goto l570
 			}
-			a0 := float64(i0)
+			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			if !(x1>>48-2 < 0xfff9) {
 				goto l570
 			}
@@ -22380,19 +22432,41 @@ execute:
 				var v2 bool
 				v2 = a0 < a1
 				cond = v2
-				goto l565
+				goto l567
 			}
 		}
 	l570:
+		if *at16(pc, 2)&0x4 != 0 { // ltFloat
+			var i0 int64
+			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
+				if !(uint32(x0>>32) == 0xfffb0001) {
+					goto l572
+				}
+				*at16(pc, 2) |= 0x1000
+				i0 = int64(*at64(base, int64(uint32(x0))+8))
+			}
+			a0 := float64(i0)
+			if !(x1>>48-2 < 0xfff9) {
+				goto l572
+			}
+			a1 := math.Float64frombits(x1 - 0x2000000000000)
+			{
+				var v2 bool
+				v2 = a0 < a1
+				cond = v2
+				goto l567
+			}
+		}
+	l572:
 		if *at16(pc, 2)&0x8 != 0 { // ltFloat
 			if !(x0>>48-2 < 0xfff9) {
-				goto l572
+				goto l574
 			}
 			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l572
+					goto l574
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -22402,17 +22476,17 @@ execute:
 				var v2 bool
 				v2 = a0 < a1
 				cond = v2
-				goto l565
+				goto l567
 			}
 		}
-	l572:
+	l574:
 		if *at16(pc, 2)&0x10 != 0 { // ltASCII
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l574
+				goto l576
 			}
 			a0 := uint32(x0)
 			if !(uint32(x1>>32) == 0xfffb0002) {
-				goto l574
+				goto l576
 			}
 			a1 := uint32(x1)
 			{
@@ -22425,53 +22499,53 @@ execute:
 				v7 = v5 == 0
 				v8 = !v7
 				if !v8 {
-					goto l575_13
+					goto l577_13
 				}
 				v10 = uint64(*at64(base, int64(a0)+16))
 				v11 = uint32(v10)
 				v12 = v11
-				goto l575_15
-			l575_13:
+				goto l577_15
+			l577_13:
 				v12 = a0
-			l575_15:
+			l577_15:
 				v14 = int64(*at8(base, int64(v12)+16))
 				v16 = int64(*at32(base, int64(a1)+0))
 				v18 = v16 & 2048
 				v20 = v18 == 0
 				v21 = !v20
 				if !v21 {
-					goto l575_30
+					goto l577_30
 				}
 				v23 = uint64(*at64(base, int64(a1)+16))
 				v24 = uint32(v23)
 				v25 = v24
-				goto l575_32
-			l575_30:
+				goto l577_32
+			l577_30:
 				v25 = a1
-			l575_32:
+			l577_32:
 				v27 = int64(*at8(base, int64(v25)+16))
 				v28 = v14 - v27
 				v30 = v28 == 0
 				v31 = !v30
 				if !v31 {
-					goto l575_41
+					goto l577_41
 				}
 				v32 = v28
-				goto l575_44
-			l575_41:
+				goto l577_44
+			l577_41:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v33 = call62_Compare(t, a0, a1)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v32 = v33
-			l575_44:
+			l577_44:
 				v35 = v32 < 0
 				cond = v35
-				goto l565
+				goto l567
 			}
 		}
-	l574:
+	l576:
 		if *at16(pc, 2)&0x20 != 0 { // ltSimple
 			{
 				var v7, v9, v10, v15, v19, v22, v28, v30, v31, v36, v40, v43, v49, v56, v64 int64
@@ -22480,15 +22554,15 @@ execute:
 				var v5, v17, v20, v26, v38, v41 uint32
 				v2 = (uint32(x0>>32) == 0xfffb001a)
 				if !v2 {
-					goto l577_86
+					goto l579_86
 				}
 				v3 = (uint32(x1>>32) == 0xfffb001a)
 				if !v3 {
-					goto l577_86
+					goto l579_86
 				}
 				v4 = (uint32(x0>>32) == 0xfffb001a)
 				if !v4 {
-					goto l577_33
+					goto l579_33
 				}
 				v5 = uint32(x0)
 				v7 = int64(*at32(base, int64(v5)+8))
@@ -22496,32 +22570,32 @@ execute:
 				v10 = int64(v9) >> (uint64(32) & 63)
 				v12 = v10 <= 0
 				if !v12 {
-					goto l577_21
+					goto l579_21
 				}
 				v14 = v10 == 0
 				v15 = 0
 				if v14 {
-					goto l577_26
+					goto l579_26
 				}
 				v16 = false
-				goto l577_36
-			l577_21:
+				goto l579_36
+			l579_21:
 				v17 = uint32(x0)
 				v19 = int64(*at64(base, int64(v17)+16))
 				v15 = v19
-			l577_26:
+			l579_26:
 				v20 = uint32(x0)
 				v22 = int64(*at32(base, int64(v20)+4))
 				v24 = v22 <= 16
 				v16 = v24
-				goto l577_36
-			l577_33:
+				goto l579_36
+			l579_33:
 				v15 = 0
 				v16 = false
-			l577_36:
+			l579_36:
 				v25 = (uint32(x1>>32) == 0xfffb001a)
 				if !v25 {
-					goto l577_65
+					goto l579_65
 				}
 				v26 = uint32(x1)
 				v28 = int64(*at32(base, int64(v26)+8))
@@ -22529,55 +22603,55 @@ execute:
 				v31 = int64(v30) >> (uint64(32) & 63)
 				v33 = v31 <= 0
 				if !v33 {
-					goto l577_53
+					goto l579_53
 				}
 				v35 = v31 == 0
 				v36 = 0
 				if v35 {
-					goto l577_58
+					goto l579_58
 				}
 				v37 = false
-				goto l577_68
-			l577_53:
+				goto l579_68
+			l579_53:
 				v38 = uint32(x1)
 				v40 = int64(*at64(base, int64(v38)+16))
 				v36 = v40
-			l577_58:
+			l579_58:
 				v41 = uint32(x1)
 				v43 = int64(*at32(base, int64(v41)+4))
 				v45 = v43 <= 16
 				v37 = v45
-				goto l577_68
-			l577_65:
+				goto l579_68
+			l579_65:
 				v36 = 0
 				v37 = false
-			l577_68:
+			l579_68:
 				if !v16 {
-					goto l577_80
+					goto l579_80
 				}
 				if !v37 {
-					goto l577_80
+					goto l579_80
 				}
 				v46 = uint64(v15) < uint64(v36)
 				if !v46 {
-					goto l577_74
+					goto l579_74
 				}
 				v47 = true
 				cond = v47
-				goto l565
-			l577_74:
+				goto l567
+			l579_74:
 				v48 = uint64(v36) < uint64(v15)
 				if !v48 {
-					goto l577_78
+					goto l579_78
 				}
 				v47 = false
 				cond = v47
-				goto l565
-			l577_78:
+				goto l567
+			l579_78:
 				v47 = false
 				cond = v47
-				goto l565
-			l577_80:
+				goto l567
+			l579_80:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v49 = call59_CompareBigs(t, x0, x1)
 				base = m.Base()
@@ -22587,99 +22661,99 @@ execute:
 				v51 = v50
 				v52 = 0
 				v53 = true
-				goto l577_139
-			l577_86:
+				goto l579_139
+			l579_86:
 				v54 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 				if !v54 {
-					goto l577_97
+					goto l579_97
 				}
 				v55 = (int64(x0)<<14>>14 == int64(x0))
 				if !v55 {
-					goto l577_94
+					goto l579_94
 				}
 				v56 = int64(x0)
 				v57 = float64(v56)
 				v58 = v57
-				goto l577_107
-			l577_94:
+				goto l579_107
+			l579_94:
 				v59 = math.Float64frombits(x0 - 0x2000000000000)
 				v58 = v59
-				goto l577_107
-			l577_97:
+				goto l579_107
+			l579_97:
 				v60 = (uint32(x0>>32) == 0xfffb0030)
 				if !v60 {
-					goto l577_101
+					goto l579_101
 				}
 				v58 = math.Float64frombits(0x7ff8000000000000)
-				goto l577_107
-			l577_101:
+				goto l579_107
+			l579_101:
 				v61 = (uint32(x0>>32) == 0xfffb0032)
 				if !v61 {
-					goto l577_105
+					goto l579_105
 				}
 				v58 = 1
-				goto l577_107
-			l577_105:
+				goto l579_107
+			l579_105:
 				v58 = 0
-			l577_107:
+			l579_107:
 				v62 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9)
 				if !v62 {
-					goto l577_118
+					goto l579_118
 				}
 				v63 = (int64(x1)<<14>>14 == int64(x1))
 				if !v63 {
-					goto l577_115
+					goto l579_115
 				}
 				v64 = int64(x1)
 				v65 = float64(v64)
 				v66 = v65
-				goto l577_128
-			l577_115:
+				goto l579_128
+			l579_115:
 				v67 = math.Float64frombits(x1 - 0x2000000000000)
 				v66 = v67
-				goto l577_128
-			l577_118:
+				goto l579_128
+			l579_118:
 				v68 = (uint32(x1>>32) == 0xfffb0030)
 				if !v68 {
-					goto l577_122
+					goto l579_122
 				}
 				v66 = math.Float64frombits(0x7ff8000000000000)
-				goto l577_128
-			l577_122:
+				goto l579_128
+			l579_122:
 				v69 = (uint32(x1>>32) == 0xfffb0032)
 				if !v69 {
-					goto l577_126
+					goto l579_126
 				}
 				v66 = 1
-				goto l577_128
-			l577_126:
+				goto l579_128
+			l579_126:
 				v66 = 0
-			l577_128:
+			l579_128:
 				v70 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9 || uint64(0x17000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v70 {
-					goto l577_135
+					goto l579_135
 				}
 				v71 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9 || uint64(0x17000000000000)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				v51 = v58
 				v52 = v66
 				v53 = v71
-				goto l577_139
-			l577_135:
+				goto l579_139
+			l579_135:
 				v51 = v58
 				v52 = v66
 				v53 = false
-			l577_139:
+			l579_139:
 				v47 = v51 < v52
 				if !v53 {
-					goto l577_142
+					goto l579_142
 				}
 				cond = v47
-				goto l565
-			l577_142:
-				goto l576
+				goto l567
+			l579_142:
+				goto l578
 			}
 		}
-	l576:
+	l578:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -22699,7 +22773,7 @@ execute:
 			acc = call63_orderAny(t, x0, x1)
 			goto bounded
 		}
-	l565:
+	l567:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -22732,7 +22806,7 @@ execute:
 			var i0 int64
 			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
 				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l580
+					goto l582
 				}
 				*at16(pc, 2) |= 0x1000
 				i0 = int64(*at64(base, int64(uint32(x0))+8))
@@ -22741,7 +22815,7 @@ execute:
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l580
+					goto l582
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -22751,37 +22825,15 @@ execute:
 				var v2 bool
 				v2 = a0 < a1
 				cond = v2
-				goto l579
-			}
-		}
-	l580:
-		if *at16(pc, 2)&0x2 != 0 { // ltFloat
-			if !(x0>>48-2 < 0xfff9) {
-				goto l582
-			}
-			a0 := math.Float64frombits(x0 - 0x2000000000000)
-			if !(x1>>48-2 < 0xfff9) {
-				goto l582
-			}
-			a1 := math.Float64frombits(x1 - 0x2000000000000)
-			{
-				var v2 bool
-				v2 = a0 < a1
-				cond = v2
-				goto l579
+				goto l581
 			}
 		}
 	l582:
-		if *at16(pc, 2)&0x4 != 0 { // ltFloat
-			var i0 int64
-			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
-				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l584
-				}
-				*at16(pc, 2) |= 0x1000
-				i0 = int64(*at64(base, int64(uint32(x0))+8))
+		if *at16(pc, 2)&0x2 != 0 { // ltFloat
+			if !(x0>>48-2 < 0xfff9) {
+				goto l584
 			}
-			a0 := float64(i0)
+			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			if !(x1>>48-2 < 0xfff9) {
 				goto l584
 			}
@@ -22790,19 +22842,41 @@ execute:
 				var v2 bool
 				v2 = a0 < a1
 				cond = v2
-				goto l579
+				goto l581
 			}
 		}
 	l584:
+		if *at16(pc, 2)&0x4 != 0 { // ltFloat
+			var i0 int64
+			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
+				if !(uint32(x0>>32) == 0xfffb0001) {
+					goto l586
+				}
+				*at16(pc, 2) |= 0x1000
+				i0 = int64(*at64(base, int64(uint32(x0))+8))
+			}
+			a0 := float64(i0)
+			if !(x1>>48-2 < 0xfff9) {
+				goto l586
+			}
+			a1 := math.Float64frombits(x1 - 0x2000000000000)
+			{
+				var v2 bool
+				v2 = a0 < a1
+				cond = v2
+				goto l581
+			}
+		}
+	l586:
 		if *at16(pc, 2)&0x8 != 0 { // ltFloat
 			if !(x0>>48-2 < 0xfff9) {
-				goto l586
+				goto l588
 			}
 			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l586
+					goto l588
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -22812,17 +22886,17 @@ execute:
 				var v2 bool
 				v2 = a0 < a1
 				cond = v2
-				goto l579
+				goto l581
 			}
 		}
-	l586:
+	l588:
 		if *at16(pc, 2)&0x10 != 0 { // ltASCII
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l588
+				goto l590
 			}
 			a0 := uint32(x0)
 			if !(uint32(x1>>32) == 0xfffb0002) {
-				goto l588
+				goto l590
 			}
 			a1 := uint32(x1)
 			{
@@ -22835,53 +22909,53 @@ execute:
 				v7 = v5 == 0
 				v8 = !v7
 				if !v8 {
-					goto l589_13
+					goto l591_13
 				}
 				v10 = uint64(*at64(base, int64(a0)+16))
 				v11 = uint32(v10)
 				v12 = v11
-				goto l589_15
-			l589_13:
+				goto l591_15
+			l591_13:
 				v12 = a0
-			l589_15:
+			l591_15:
 				v14 = int64(*at8(base, int64(v12)+16))
 				v16 = int64(*at32(base, int64(a1)+0))
 				v18 = v16 & 2048
 				v20 = v18 == 0
 				v21 = !v20
 				if !v21 {
-					goto l589_30
+					goto l591_30
 				}
 				v23 = uint64(*at64(base, int64(a1)+16))
 				v24 = uint32(v23)
 				v25 = v24
-				goto l589_32
-			l589_30:
+				goto l591_32
+			l591_30:
 				v25 = a1
-			l589_32:
+			l591_32:
 				v27 = int64(*at8(base, int64(v25)+16))
 				v28 = v14 - v27
 				v30 = v28 == 0
 				v31 = !v30
 				if !v31 {
-					goto l589_41
+					goto l591_41
 				}
 				v32 = v28
-				goto l589_44
-			l589_41:
+				goto l591_44
+			l591_41:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v33 = call62_Compare(t, a0, a1)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v32 = v33
-			l589_44:
+			l591_44:
 				v35 = v32 < 0
 				cond = v35
-				goto l579
+				goto l581
 			}
 		}
-	l588:
+	l590:
 		if *at16(pc, 2)&0x20 != 0 { // ltSimple
 			{
 				var v7, v9, v10, v15, v19, v22, v28, v30, v31, v36, v40, v43, v49, v56, v64 int64
@@ -22890,15 +22964,15 @@ execute:
 				var v5, v17, v20, v26, v38, v41 uint32
 				v2 = (uint32(x0>>32) == 0xfffb001a)
 				if !v2 {
-					goto l591_86
+					goto l593_86
 				}
 				v3 = (uint32(x1>>32) == 0xfffb001a)
 				if !v3 {
-					goto l591_86
+					goto l593_86
 				}
 				v4 = (uint32(x0>>32) == 0xfffb001a)
 				if !v4 {
-					goto l591_33
+					goto l593_33
 				}
 				v5 = uint32(x0)
 				v7 = int64(*at32(base, int64(v5)+8))
@@ -22906,32 +22980,32 @@ execute:
 				v10 = int64(v9) >> (uint64(32) & 63)
 				v12 = v10 <= 0
 				if !v12 {
-					goto l591_21
+					goto l593_21
 				}
 				v14 = v10 == 0
 				v15 = 0
 				if v14 {
-					goto l591_26
+					goto l593_26
 				}
 				v16 = false
-				goto l591_36
-			l591_21:
+				goto l593_36
+			l593_21:
 				v17 = uint32(x0)
 				v19 = int64(*at64(base, int64(v17)+16))
 				v15 = v19
-			l591_26:
+			l593_26:
 				v20 = uint32(x0)
 				v22 = int64(*at32(base, int64(v20)+4))
 				v24 = v22 <= 16
 				v16 = v24
-				goto l591_36
-			l591_33:
+				goto l593_36
+			l593_33:
 				v15 = 0
 				v16 = false
-			l591_36:
+			l593_36:
 				v25 = (uint32(x1>>32) == 0xfffb001a)
 				if !v25 {
-					goto l591_65
+					goto l593_65
 				}
 				v26 = uint32(x1)
 				v28 = int64(*at32(base, int64(v26)+8))
@@ -22939,55 +23013,55 @@ execute:
 				v31 = int64(v30) >> (uint64(32) & 63)
 				v33 = v31 <= 0
 				if !v33 {
-					goto l591_53
+					goto l593_53
 				}
 				v35 = v31 == 0
 				v36 = 0
 				if v35 {
-					goto l591_58
+					goto l593_58
 				}
 				v37 = false
-				goto l591_68
-			l591_53:
+				goto l593_68
+			l593_53:
 				v38 = uint32(x1)
 				v40 = int64(*at64(base, int64(v38)+16))
 				v36 = v40
-			l591_58:
+			l593_58:
 				v41 = uint32(x1)
 				v43 = int64(*at32(base, int64(v41)+4))
 				v45 = v43 <= 16
 				v37 = v45
-				goto l591_68
-			l591_65:
+				goto l593_68
+			l593_65:
 				v36 = 0
 				v37 = false
-			l591_68:
+			l593_68:
 				if !v16 {
-					goto l591_80
+					goto l593_80
 				}
 				if !v37 {
-					goto l591_80
+					goto l593_80
 				}
 				v46 = uint64(v15) < uint64(v36)
 				if !v46 {
-					goto l591_74
+					goto l593_74
 				}
 				v47 = true
 				cond = v47
-				goto l579
-			l591_74:
+				goto l581
+			l593_74:
 				v48 = uint64(v36) < uint64(v15)
 				if !v48 {
-					goto l591_78
+					goto l593_78
 				}
 				v47 = false
 				cond = v47
-				goto l579
-			l591_78:
+				goto l581
+			l593_78:
 				v47 = false
 				cond = v47
-				goto l579
-			l591_80:
+				goto l581
+			l593_80:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v49 = call59_CompareBigs(t, x0, x1)
 				base = m.Base()
@@ -22997,99 +23071,99 @@ execute:
 				v51 = v50
 				v52 = 0
 				v53 = true
-				goto l591_139
-			l591_86:
+				goto l593_139
+			l593_86:
 				v54 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 				if !v54 {
-					goto l591_97
+					goto l593_97
 				}
 				v55 = (int64(x0)<<14>>14 == int64(x0))
 				if !v55 {
-					goto l591_94
+					goto l593_94
 				}
 				v56 = int64(x0)
 				v57 = float64(v56)
 				v58 = v57
-				goto l591_107
-			l591_94:
+				goto l593_107
+			l593_94:
 				v59 = math.Float64frombits(x0 - 0x2000000000000)
 				v58 = v59
-				goto l591_107
-			l591_97:
+				goto l593_107
+			l593_97:
 				v60 = (uint32(x0>>32) == 0xfffb0030)
 				if !v60 {
-					goto l591_101
+					goto l593_101
 				}
 				v58 = math.Float64frombits(0x7ff8000000000000)
-				goto l591_107
-			l591_101:
+				goto l593_107
+			l593_101:
 				v61 = (uint32(x0>>32) == 0xfffb0032)
 				if !v61 {
-					goto l591_105
+					goto l593_105
 				}
 				v58 = 1
-				goto l591_107
-			l591_105:
+				goto l593_107
+			l593_105:
 				v58 = 0
-			l591_107:
+			l593_107:
 				v62 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9)
 				if !v62 {
-					goto l591_118
+					goto l593_118
 				}
 				v63 = (int64(x1)<<14>>14 == int64(x1))
 				if !v63 {
-					goto l591_115
+					goto l593_115
 				}
 				v64 = int64(x1)
 				v65 = float64(v64)
 				v66 = v65
-				goto l591_128
-			l591_115:
+				goto l593_128
+			l593_115:
 				v67 = math.Float64frombits(x1 - 0x2000000000000)
 				v66 = v67
-				goto l591_128
-			l591_118:
+				goto l593_128
+			l593_118:
 				v68 = (uint32(x1>>32) == 0xfffb0030)
 				if !v68 {
-					goto l591_122
+					goto l593_122
 				}
 				v66 = math.Float64frombits(0x7ff8000000000000)
-				goto l591_128
-			l591_122:
+				goto l593_128
+			l593_122:
 				v69 = (uint32(x1>>32) == 0xfffb0032)
 				if !v69 {
-					goto l591_126
+					goto l593_126
 				}
 				v66 = 1
-				goto l591_128
-			l591_126:
+				goto l593_128
+			l593_126:
 				v66 = 0
-			l591_128:
+			l593_128:
 				v70 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9 || uint64(0x17000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v70 {
-					goto l591_135
+					goto l593_135
 				}
 				v71 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9 || uint64(0x17000000000000)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				v51 = v58
 				v52 = v66
 				v53 = v71
-				goto l591_139
-			l591_135:
+				goto l593_139
+			l593_135:
 				v51 = v58
 				v52 = v66
 				v53 = false
-			l591_139:
+			l593_139:
 				v47 = v51 < v52
 				if !v53 {
-					goto l591_142
+					goto l593_142
 				}
 				cond = v47
-				goto l579
-			l591_142:
-				goto l590
+				goto l581
+			l593_142:
+				goto l592
 			}
 		}
-	l590:
+	l592:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -23109,7 +23183,7 @@ execute:
 			acc = call63_orderAny(t, x0, x1)
 			goto bounded
 		}
-	l579:
+	l581:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -23142,7 +23216,7 @@ execute:
 			var i0 int64
 			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
 				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l594
+					goto l596
 				}
 				*at16(pc, 2) |= 0x1000
 				i0 = int64(*at64(base, int64(uint32(x0))+8))
@@ -23151,7 +23225,7 @@ execute:
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l594
+					goto l596
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -23161,37 +23235,15 @@ execute:
 				var v2 bool
 				v2 = a0 <= a1
 				cond = v2
-				goto l593
-			}
-		}
-	l594:
-		if *at16(pc, 2)&0x2 != 0 { // leFloat
-			if !(x0>>48-2 < 0xfff9) {
-				goto l596
-			}
-			a0 := math.Float64frombits(x0 - 0x2000000000000)
-			if !(x1>>48-2 < 0xfff9) {
-				goto l596
-			}
-			a1 := math.Float64frombits(x1 - 0x2000000000000)
-			{
-				var v2 bool
-				v2 = a0 <= a1
-				cond = v2
-				goto l593
+				goto l595
 			}
 		}
 	l596:
-		if *at16(pc, 2)&0x4 != 0 { // leFloat
-			var i0 int64
-			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
-				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l598
-				}
-				*at16(pc, 2) |= 0x1000
-				i0 = int64(*at64(base, int64(uint32(x0))+8))
+		if *at16(pc, 2)&0x2 != 0 { // leFloat
+			if !(x0>>48-2 < 0xfff9) {
+				goto l598
 			}
-			a0 := float64(i0)
+			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			if !(x1>>48-2 < 0xfff9) {
 				goto l598
 			}
@@ -23200,19 +23252,41 @@ execute:
 				var v2 bool
 				v2 = a0 <= a1
 				cond = v2
-				goto l593
+				goto l595
 			}
 		}
 	l598:
+		if *at16(pc, 2)&0x4 != 0 { // leFloat
+			var i0 int64
+			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
+				if !(uint32(x0>>32) == 0xfffb0001) {
+					goto l600
+				}
+				*at16(pc, 2) |= 0x1000
+				i0 = int64(*at64(base, int64(uint32(x0))+8))
+			}
+			a0 := float64(i0)
+			if !(x1>>48-2 < 0xfff9) {
+				goto l600
+			}
+			a1 := math.Float64frombits(x1 - 0x2000000000000)
+			{
+				var v2 bool
+				v2 = a0 <= a1
+				cond = v2
+				goto l595
+			}
+		}
+	l600:
 		if *at16(pc, 2)&0x8 != 0 { // leFloat
 			if !(x0>>48-2 < 0xfff9) {
-				goto l600
+				goto l602
 			}
 			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l600
+					goto l602
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -23222,17 +23296,17 @@ execute:
 				var v2 bool
 				v2 = a0 <= a1
 				cond = v2
-				goto l593
+				goto l595
 			}
 		}
-	l600:
+	l602:
 		if *at16(pc, 2)&0x10 != 0 { // leASCII
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l602
+				goto l604
 			}
 			a0 := uint32(x0)
 			if !(uint32(x1>>32) == 0xfffb0002) {
-				goto l602
+				goto l604
 			}
 			a1 := uint32(x1)
 			{
@@ -23245,53 +23319,53 @@ execute:
 				v7 = v5 == 0
 				v8 = !v7
 				if !v8 {
-					goto l603_13
+					goto l605_13
 				}
 				v10 = uint64(*at64(base, int64(a0)+16))
 				v11 = uint32(v10)
 				v12 = v11
-				goto l603_15
-			l603_13:
+				goto l605_15
+			l605_13:
 				v12 = a0
-			l603_15:
+			l605_15:
 				v14 = int64(*at8(base, int64(v12)+16))
 				v16 = int64(*at32(base, int64(a1)+0))
 				v18 = v16 & 2048
 				v20 = v18 == 0
 				v21 = !v20
 				if !v21 {
-					goto l603_30
+					goto l605_30
 				}
 				v23 = uint64(*at64(base, int64(a1)+16))
 				v24 = uint32(v23)
 				v25 = v24
-				goto l603_32
-			l603_30:
+				goto l605_32
+			l605_30:
 				v25 = a1
-			l603_32:
+			l605_32:
 				v27 = int64(*at8(base, int64(v25)+16))
 				v28 = v14 - v27
 				v30 = v28 == 0
 				v31 = !v30
 				if !v31 {
-					goto l603_41
+					goto l605_41
 				}
 				v32 = v28
-				goto l603_44
-			l603_41:
+				goto l605_44
+			l605_41:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v33 = call62_Compare(t, a0, a1)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v32 = v33
-			l603_44:
+			l605_44:
 				v35 = v32 <= 0
 				cond = v35
-				goto l593
+				goto l595
 			}
 		}
-	l602:
+	l604:
 		if *at16(pc, 2)&0x20 != 0 { // leSimple
 			{
 				var v7, v9, v10, v15, v19, v22, v28, v30, v31, v36, v40, v43, v49, v56, v64 int64
@@ -23300,15 +23374,15 @@ execute:
 				var v5, v17, v20, v26, v38, v41 uint32
 				v2 = (uint32(x0>>32) == 0xfffb001a)
 				if !v2 {
-					goto l605_86
+					goto l607_86
 				}
 				v3 = (uint32(x1>>32) == 0xfffb001a)
 				if !v3 {
-					goto l605_86
+					goto l607_86
 				}
 				v4 = (uint32(x0>>32) == 0xfffb001a)
 				if !v4 {
-					goto l605_33
+					goto l607_33
 				}
 				v5 = uint32(x0)
 				v7 = int64(*at32(base, int64(v5)+8))
@@ -23316,32 +23390,32 @@ execute:
 				v10 = int64(v9) >> (uint64(32) & 63)
 				v12 = v10 <= 0
 				if !v12 {
-					goto l605_21
+					goto l607_21
 				}
 				v14 = v10 == 0
 				v15 = 0
 				if v14 {
-					goto l605_26
+					goto l607_26
 				}
 				v16 = false
-				goto l605_36
-			l605_21:
+				goto l607_36
+			l607_21:
 				v17 = uint32(x0)
 				v19 = int64(*at64(base, int64(v17)+16))
 				v15 = v19
-			l605_26:
+			l607_26:
 				v20 = uint32(x0)
 				v22 = int64(*at32(base, int64(v20)+4))
 				v24 = v22 <= 16
 				v16 = v24
-				goto l605_36
-			l605_33:
+				goto l607_36
+			l607_33:
 				v15 = 0
 				v16 = false
-			l605_36:
+			l607_36:
 				v25 = (uint32(x1>>32) == 0xfffb001a)
 				if !v25 {
-					goto l605_65
+					goto l607_65
 				}
 				v26 = uint32(x1)
 				v28 = int64(*at32(base, int64(v26)+8))
@@ -23349,55 +23423,55 @@ execute:
 				v31 = int64(v30) >> (uint64(32) & 63)
 				v33 = v31 <= 0
 				if !v33 {
-					goto l605_53
+					goto l607_53
 				}
 				v35 = v31 == 0
 				v36 = 0
 				if v35 {
-					goto l605_58
+					goto l607_58
 				}
 				v37 = false
-				goto l605_68
-			l605_53:
+				goto l607_68
+			l607_53:
 				v38 = uint32(x1)
 				v40 = int64(*at64(base, int64(v38)+16))
 				v36 = v40
-			l605_58:
+			l607_58:
 				v41 = uint32(x1)
 				v43 = int64(*at32(base, int64(v41)+4))
 				v45 = v43 <= 16
 				v37 = v45
-				goto l605_68
-			l605_65:
+				goto l607_68
+			l607_65:
 				v36 = 0
 				v37 = false
-			l605_68:
+			l607_68:
 				if !v16 {
-					goto l605_80
+					goto l607_80
 				}
 				if !v37 {
-					goto l605_80
+					goto l607_80
 				}
 				v46 = uint64(v15) < uint64(v36)
 				if !v46 {
-					goto l605_74
+					goto l607_74
 				}
 				v47 = true
 				cond = v47
-				goto l593
-			l605_74:
+				goto l595
+			l607_74:
 				v48 = uint64(v36) < uint64(v15)
 				if !v48 {
-					goto l605_78
+					goto l607_78
 				}
 				v47 = false
 				cond = v47
-				goto l593
-			l605_78:
+				goto l595
+			l607_78:
 				v47 = true
 				cond = v47
-				goto l593
-			l605_80:
+				goto l595
+			l607_80:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v49 = call59_CompareBigs(t, x0, x1)
 				base = m.Base()
@@ -23407,99 +23481,99 @@ execute:
 				v51 = v50
 				v52 = 0
 				v53 = true
-				goto l605_139
-			l605_86:
+				goto l607_139
+			l607_86:
 				v54 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 				if !v54 {
-					goto l605_97
+					goto l607_97
 				}
 				v55 = (int64(x0)<<14>>14 == int64(x0))
 				if !v55 {
-					goto l605_94
+					goto l607_94
 				}
 				v56 = int64(x0)
 				v57 = float64(v56)
 				v58 = v57
-				goto l605_107
-			l605_94:
+				goto l607_107
+			l607_94:
 				v59 = math.Float64frombits(x0 - 0x2000000000000)
 				v58 = v59
-				goto l605_107
-			l605_97:
+				goto l607_107
+			l607_97:
 				v60 = (uint32(x0>>32) == 0xfffb0030)
 				if !v60 {
-					goto l605_101
+					goto l607_101
 				}
 				v58 = math.Float64frombits(0x7ff8000000000000)
-				goto l605_107
-			l605_101:
+				goto l607_107
+			l607_101:
 				v61 = (uint32(x0>>32) == 0xfffb0032)
 				if !v61 {
-					goto l605_105
+					goto l607_105
 				}
 				v58 = 1
-				goto l605_107
-			l605_105:
+				goto l607_107
+			l607_105:
 				v58 = 0
-			l605_107:
+			l607_107:
 				v62 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9)
 				if !v62 {
-					goto l605_118
+					goto l607_118
 				}
 				v63 = (int64(x1)<<14>>14 == int64(x1))
 				if !v63 {
-					goto l605_115
+					goto l607_115
 				}
 				v64 = int64(x1)
 				v65 = float64(v64)
 				v66 = v65
-				goto l605_128
-			l605_115:
+				goto l607_128
+			l607_115:
 				v67 = math.Float64frombits(x1 - 0x2000000000000)
 				v66 = v67
-				goto l605_128
-			l605_118:
+				goto l607_128
+			l607_118:
 				v68 = (uint32(x1>>32) == 0xfffb0030)
 				if !v68 {
-					goto l605_122
+					goto l607_122
 				}
 				v66 = math.Float64frombits(0x7ff8000000000000)
-				goto l605_128
-			l605_122:
+				goto l607_128
+			l607_122:
 				v69 = (uint32(x1>>32) == 0xfffb0032)
 				if !v69 {
-					goto l605_126
+					goto l607_126
 				}
 				v66 = 1
-				goto l605_128
-			l605_126:
+				goto l607_128
+			l607_126:
 				v66 = 0
-			l605_128:
+			l607_128:
 				v70 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9 || uint64(0x17000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v70 {
-					goto l605_135
+					goto l607_135
 				}
 				v71 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9 || uint64(0x17000000000000)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				v51 = v58
 				v52 = v66
 				v53 = v71
-				goto l605_139
-			l605_135:
+				goto l607_139
+			l607_135:
 				v51 = v58
 				v52 = v66
 				v53 = false
-			l605_139:
+			l607_139:
 				v47 = v51 <= v52
 				if !v53 {
-					goto l605_142
+					goto l607_142
 				}
 				cond = v47
-				goto l593
-			l605_142:
-				goto l604
+				goto l595
+			l607_142:
+				goto l606
 			}
 		}
-	l604:
+	l606:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -23519,7 +23593,7 @@ execute:
 			acc = call63_orderAny(t, x0, x1)
 			goto bounded
 		}
-	l593:
+	l595:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -23552,7 +23626,7 @@ execute:
 			var i0 int64
 			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
 				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l608
+					goto l610
 				}
 				*at16(pc, 2) |= 0x1000
 				i0 = int64(*at64(base, int64(uint32(x0))+8))
@@ -23561,7 +23635,7 @@ execute:
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l608
+					goto l610
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -23571,37 +23645,15 @@ execute:
 				var v2 bool
 				v2 = a0 <= a1
 				cond = v2
-				goto l607
-			}
-		}
-	l608:
-		if *at16(pc, 2)&0x2 != 0 { // leFloat
-			if !(x0>>48-2 < 0xfff9) {
-				goto l610
-			}
-			a0 := math.Float64frombits(x0 - 0x2000000000000)
-			if !(x1>>48-2 < 0xfff9) {
-				goto l610
-			}
-			a1 := math.Float64frombits(x1 - 0x2000000000000)
-			{
-				var v2 bool
-				v2 = a0 <= a1
-				cond = v2
-				goto l607
+				goto l609
 			}
 		}
 	l610:
-		if *at16(pc, 2)&0x4 != 0 { // leFloat
-			var i0 int64
-			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
-				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l612
-				}
-				*at16(pc, 2) |= 0x1000
-				i0 = int64(*at64(base, int64(uint32(x0))+8))
+		if *at16(pc, 2)&0x2 != 0 { // leFloat
+			if !(x0>>48-2 < 0xfff9) {
+				goto l612
 			}
-			a0 := float64(i0)
+			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			if !(x1>>48-2 < 0xfff9) {
 				goto l612
 			}
@@ -23610,19 +23662,41 @@ execute:
 				var v2 bool
 				v2 = a0 <= a1
 				cond = v2
-				goto l607
+				goto l609
 			}
 		}
 	l612:
+		if *at16(pc, 2)&0x4 != 0 { // leFloat
+			var i0 int64
+			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
+				if !(uint32(x0>>32) == 0xfffb0001) {
+					goto l614
+				}
+				*at16(pc, 2) |= 0x1000
+				i0 = int64(*at64(base, int64(uint32(x0))+8))
+			}
+			a0 := float64(i0)
+			if !(x1>>48-2 < 0xfff9) {
+				goto l614
+			}
+			a1 := math.Float64frombits(x1 - 0x2000000000000)
+			{
+				var v2 bool
+				v2 = a0 <= a1
+				cond = v2
+				goto l609
+			}
+		}
+	l614:
 		if *at16(pc, 2)&0x8 != 0 { // leFloat
 			if !(x0>>48-2 < 0xfff9) {
-				goto l614
+				goto l616
 			}
 			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l614
+					goto l616
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -23632,17 +23706,17 @@ execute:
 				var v2 bool
 				v2 = a0 <= a1
 				cond = v2
-				goto l607
+				goto l609
 			}
 		}
-	l614:
+	l616:
 		if *at16(pc, 2)&0x10 != 0 { // leASCII
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l616
+				goto l618
 			}
 			a0 := uint32(x0)
 			if !(uint32(x1>>32) == 0xfffb0002) {
-				goto l616
+				goto l618
 			}
 			a1 := uint32(x1)
 			{
@@ -23655,53 +23729,53 @@ execute:
 				v7 = v5 == 0
 				v8 = !v7
 				if !v8 {
-					goto l617_13
+					goto l619_13
 				}
 				v10 = uint64(*at64(base, int64(a0)+16))
 				v11 = uint32(v10)
 				v12 = v11
-				goto l617_15
-			l617_13:
+				goto l619_15
+			l619_13:
 				v12 = a0
-			l617_15:
+			l619_15:
 				v14 = int64(*at8(base, int64(v12)+16))
 				v16 = int64(*at32(base, int64(a1)+0))
 				v18 = v16 & 2048
 				v20 = v18 == 0
 				v21 = !v20
 				if !v21 {
-					goto l617_30
+					goto l619_30
 				}
 				v23 = uint64(*at64(base, int64(a1)+16))
 				v24 = uint32(v23)
 				v25 = v24
-				goto l617_32
-			l617_30:
+				goto l619_32
+			l619_30:
 				v25 = a1
-			l617_32:
+			l619_32:
 				v27 = int64(*at8(base, int64(v25)+16))
 				v28 = v14 - v27
 				v30 = v28 == 0
 				v31 = !v30
 				if !v31 {
-					goto l617_41
+					goto l619_41
 				}
 				v32 = v28
-				goto l617_44
-			l617_41:
+				goto l619_44
+			l619_41:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v33 = call62_Compare(t, a0, a1)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v32 = v33
-			l617_44:
+			l619_44:
 				v35 = v32 <= 0
 				cond = v35
-				goto l607
+				goto l609
 			}
 		}
-	l616:
+	l618:
 		if *at16(pc, 2)&0x20 != 0 { // leSimple
 			{
 				var v7, v9, v10, v15, v19, v22, v28, v30, v31, v36, v40, v43, v49, v56, v64 int64
@@ -23710,15 +23784,15 @@ execute:
 				var v5, v17, v20, v26, v38, v41 uint32
 				v2 = (uint32(x0>>32) == 0xfffb001a)
 				if !v2 {
-					goto l619_86
+					goto l621_86
 				}
 				v3 = (uint32(x1>>32) == 0xfffb001a)
 				if !v3 {
-					goto l619_86
+					goto l621_86
 				}
 				v4 = (uint32(x0>>32) == 0xfffb001a)
 				if !v4 {
-					goto l619_33
+					goto l621_33
 				}
 				v5 = uint32(x0)
 				v7 = int64(*at32(base, int64(v5)+8))
@@ -23726,32 +23800,32 @@ execute:
 				v10 = int64(v9) >> (uint64(32) & 63)
 				v12 = v10 <= 0
 				if !v12 {
-					goto l619_21
+					goto l621_21
 				}
 				v14 = v10 == 0
 				v15 = 0
 				if v14 {
-					goto l619_26
+					goto l621_26
 				}
 				v16 = false
-				goto l619_36
-			l619_21:
+				goto l621_36
+			l621_21:
 				v17 = uint32(x0)
 				v19 = int64(*at64(base, int64(v17)+16))
 				v15 = v19
-			l619_26:
+			l621_26:
 				v20 = uint32(x0)
 				v22 = int64(*at32(base, int64(v20)+4))
 				v24 = v22 <= 16
 				v16 = v24
-				goto l619_36
-			l619_33:
+				goto l621_36
+			l621_33:
 				v15 = 0
 				v16 = false
-			l619_36:
+			l621_36:
 				v25 = (uint32(x1>>32) == 0xfffb001a)
 				if !v25 {
-					goto l619_65
+					goto l621_65
 				}
 				v26 = uint32(x1)
 				v28 = int64(*at32(base, int64(v26)+8))
@@ -23759,55 +23833,55 @@ execute:
 				v31 = int64(v30) >> (uint64(32) & 63)
 				v33 = v31 <= 0
 				if !v33 {
-					goto l619_53
+					goto l621_53
 				}
 				v35 = v31 == 0
 				v36 = 0
 				if v35 {
-					goto l619_58
+					goto l621_58
 				}
 				v37 = false
-				goto l619_68
-			l619_53:
+				goto l621_68
+			l621_53:
 				v38 = uint32(x1)
 				v40 = int64(*at64(base, int64(v38)+16))
 				v36 = v40
-			l619_58:
+			l621_58:
 				v41 = uint32(x1)
 				v43 = int64(*at32(base, int64(v41)+4))
 				v45 = v43 <= 16
 				v37 = v45
-				goto l619_68
-			l619_65:
+				goto l621_68
+			l621_65:
 				v36 = 0
 				v37 = false
-			l619_68:
+			l621_68:
 				if !v16 {
-					goto l619_80
+					goto l621_80
 				}
 				if !v37 {
-					goto l619_80
+					goto l621_80
 				}
 				v46 = uint64(v15) < uint64(v36)
 				if !v46 {
-					goto l619_74
+					goto l621_74
 				}
 				v47 = true
 				cond = v47
-				goto l607
-			l619_74:
+				goto l609
+			l621_74:
 				v48 = uint64(v36) < uint64(v15)
 				if !v48 {
-					goto l619_78
+					goto l621_78
 				}
 				v47 = false
 				cond = v47
-				goto l607
-			l619_78:
+				goto l609
+			l621_78:
 				v47 = true
 				cond = v47
-				goto l607
-			l619_80:
+				goto l609
+			l621_80:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v49 = call59_CompareBigs(t, x0, x1)
 				base = m.Base()
@@ -23817,99 +23891,99 @@ execute:
 				v51 = v50
 				v52 = 0
 				v53 = true
-				goto l619_139
-			l619_86:
+				goto l621_139
+			l621_86:
 				v54 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 				if !v54 {
-					goto l619_97
+					goto l621_97
 				}
 				v55 = (int64(x0)<<14>>14 == int64(x0))
 				if !v55 {
-					goto l619_94
+					goto l621_94
 				}
 				v56 = int64(x0)
 				v57 = float64(v56)
 				v58 = v57
-				goto l619_107
-			l619_94:
+				goto l621_107
+			l621_94:
 				v59 = math.Float64frombits(x0 - 0x2000000000000)
 				v58 = v59
-				goto l619_107
-			l619_97:
+				goto l621_107
+			l621_97:
 				v60 = (uint32(x0>>32) == 0xfffb0030)
 				if !v60 {
-					goto l619_101
+					goto l621_101
 				}
 				v58 = math.Float64frombits(0x7ff8000000000000)
-				goto l619_107
-			l619_101:
+				goto l621_107
+			l621_101:
 				v61 = (uint32(x0>>32) == 0xfffb0032)
 				if !v61 {
-					goto l619_105
+					goto l621_105
 				}
 				v58 = 1
-				goto l619_107
-			l619_105:
+				goto l621_107
+			l621_105:
 				v58 = 0
-			l619_107:
+			l621_107:
 				v62 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9)
 				if !v62 {
-					goto l619_118
+					goto l621_118
 				}
 				v63 = (int64(x1)<<14>>14 == int64(x1))
 				if !v63 {
-					goto l619_115
+					goto l621_115
 				}
 				v64 = int64(x1)
 				v65 = float64(v64)
 				v66 = v65
-				goto l619_128
-			l619_115:
+				goto l621_128
+			l621_115:
 				v67 = math.Float64frombits(x1 - 0x2000000000000)
 				v66 = v67
-				goto l619_128
-			l619_118:
+				goto l621_128
+			l621_118:
 				v68 = (uint32(x1>>32) == 0xfffb0030)
 				if !v68 {
-					goto l619_122
+					goto l621_122
 				}
 				v66 = math.Float64frombits(0x7ff8000000000000)
-				goto l619_128
-			l619_122:
+				goto l621_128
+			l621_122:
 				v69 = (uint32(x1>>32) == 0xfffb0032)
 				if !v69 {
-					goto l619_126
+					goto l621_126
 				}
 				v66 = 1
-				goto l619_128
-			l619_126:
+				goto l621_128
+			l621_126:
 				v66 = 0
-			l619_128:
+			l621_128:
 				v70 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9 || uint64(0x17000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v70 {
-					goto l619_135
+					goto l621_135
 				}
 				v71 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9 || uint64(0x17000000000000)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				v51 = v58
 				v52 = v66
 				v53 = v71
-				goto l619_139
-			l619_135:
+				goto l621_139
+			l621_135:
 				v51 = v58
 				v52 = v66
 				v53 = false
-			l619_139:
+			l621_139:
 				v47 = v51 <= v52
 				if !v53 {
-					goto l619_142
+					goto l621_142
 				}
 				cond = v47
-				goto l607
-			l619_142:
-				goto l618
+				goto l609
+			l621_142:
+				goto l620
 			}
 		}
-	l618:
+	l620:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -23929,7 +24003,7 @@ execute:
 			acc = call63_orderAny(t, x0, x1)
 			goto bounded
 		}
-	l607:
+	l609:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -23962,7 +24036,7 @@ execute:
 			var i0 int64
 			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
 				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l622
+					goto l624
 				}
 				*at16(pc, 2) |= 0x1000
 				i0 = int64(*at64(base, int64(uint32(x0))+8))
@@ -23971,7 +24045,7 @@ execute:
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l622
+					goto l624
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -23981,37 +24055,15 @@ execute:
 				var v2 bool
 				v2 = a1 < a0
 				cond = v2
-				goto l621
-			}
-		}
-	l622:
-		if *at16(pc, 2)&0x2 != 0 { // gtFloat
-			if !(x0>>48-2 < 0xfff9) {
-				goto l624
-			}
-			a0 := math.Float64frombits(x0 - 0x2000000000000)
-			if !(x1>>48-2 < 0xfff9) {
-				goto l624
-			}
-			a1 := math.Float64frombits(x1 - 0x2000000000000)
-			{
-				var v2 bool
-				v2 = a1 < a0
-				cond = v2
-				goto l621
+				goto l623
 			}
 		}
 	l624:
-		if *at16(pc, 2)&0x4 != 0 { // gtFloat
-			var i0 int64
-			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
-				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l626
-				}
-				*at16(pc, 2) |= 0x1000
-				i0 = int64(*at64(base, int64(uint32(x0))+8))
+		if *at16(pc, 2)&0x2 != 0 { // gtFloat
+			if !(x0>>48-2 < 0xfff9) {
+				goto l626
 			}
-			a0 := float64(i0)
+			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			if !(x1>>48-2 < 0xfff9) {
 				goto l626
 			}
@@ -24020,19 +24072,41 @@ execute:
 				var v2 bool
 				v2 = a1 < a0
 				cond = v2
-				goto l621
+				goto l623
 			}
 		}
 	l626:
+		if *at16(pc, 2)&0x4 != 0 { // gtFloat
+			var i0 int64
+			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
+				if !(uint32(x0>>32) == 0xfffb0001) {
+					goto l628
+				}
+				*at16(pc, 2) |= 0x1000
+				i0 = int64(*at64(base, int64(uint32(x0))+8))
+			}
+			a0 := float64(i0)
+			if !(x1>>48-2 < 0xfff9) {
+				goto l628
+			}
+			a1 := math.Float64frombits(x1 - 0x2000000000000)
+			{
+				var v2 bool
+				v2 = a1 < a0
+				cond = v2
+				goto l623
+			}
+		}
+	l628:
 		if *at16(pc, 2)&0x8 != 0 { // gtFloat
 			if !(x0>>48-2 < 0xfff9) {
-				goto l628
+				goto l630
 			}
 			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l628
+					goto l630
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -24042,17 +24116,17 @@ execute:
 				var v2 bool
 				v2 = a1 < a0
 				cond = v2
-				goto l621
+				goto l623
 			}
 		}
-	l628:
+	l630:
 		if *at16(pc, 2)&0x10 != 0 { // gtASCII
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l630
+				goto l632
 			}
 			a0 := uint32(x0)
 			if !(uint32(x1>>32) == 0xfffb0002) {
-				goto l630
+				goto l632
 			}
 			a1 := uint32(x1)
 			{
@@ -24065,53 +24139,53 @@ execute:
 				v7 = v5 == 0
 				v8 = !v7
 				if !v8 {
-					goto l631_13
+					goto l633_13
 				}
 				v10 = uint64(*at64(base, int64(a0)+16))
 				v11 = uint32(v10)
 				v12 = v11
-				goto l631_15
-			l631_13:
+				goto l633_15
+			l633_13:
 				v12 = a0
-			l631_15:
+			l633_15:
 				v14 = int64(*at8(base, int64(v12)+16))
 				v16 = int64(*at32(base, int64(a1)+0))
 				v18 = v16 & 2048
 				v20 = v18 == 0
 				v21 = !v20
 				if !v21 {
-					goto l631_30
+					goto l633_30
 				}
 				v23 = uint64(*at64(base, int64(a1)+16))
 				v24 = uint32(v23)
 				v25 = v24
-				goto l631_32
-			l631_30:
+				goto l633_32
+			l633_30:
 				v25 = a1
-			l631_32:
+			l633_32:
 				v27 = int64(*at8(base, int64(v25)+16))
 				v28 = v14 - v27
 				v30 = v28 == 0
 				v31 = !v30
 				if !v31 {
-					goto l631_41
+					goto l633_41
 				}
 				v32 = v28
-				goto l631_44
-			l631_41:
+				goto l633_44
+			l633_41:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v33 = call62_Compare(t, a0, a1)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v32 = v33
-			l631_44:
+			l633_44:
 				v35 = 0 < v32
 				cond = v35
-				goto l621
+				goto l623
 			}
 		}
-	l630:
+	l632:
 		if *at16(pc, 2)&0x20 != 0 { // gtSimple
 			{
 				var v7, v9, v10, v15, v19, v22, v28, v30, v31, v36, v40, v43, v49, v56, v64 int64
@@ -24120,15 +24194,15 @@ execute:
 				var v5, v17, v20, v26, v38, v41 uint32
 				v2 = (uint32(x0>>32) == 0xfffb001a)
 				if !v2 {
-					goto l633_86
+					goto l635_86
 				}
 				v3 = (uint32(x1>>32) == 0xfffb001a)
 				if !v3 {
-					goto l633_86
+					goto l635_86
 				}
 				v4 = (uint32(x0>>32) == 0xfffb001a)
 				if !v4 {
-					goto l633_33
+					goto l635_33
 				}
 				v5 = uint32(x0)
 				v7 = int64(*at32(base, int64(v5)+8))
@@ -24136,32 +24210,32 @@ execute:
 				v10 = int64(v9) >> (uint64(32) & 63)
 				v12 = v10 <= 0
 				if !v12 {
-					goto l633_21
+					goto l635_21
 				}
 				v14 = v10 == 0
 				v15 = 0
 				if v14 {
-					goto l633_26
+					goto l635_26
 				}
 				v16 = false
-				goto l633_36
-			l633_21:
+				goto l635_36
+			l635_21:
 				v17 = uint32(x0)
 				v19 = int64(*at64(base, int64(v17)+16))
 				v15 = v19
-			l633_26:
+			l635_26:
 				v20 = uint32(x0)
 				v22 = int64(*at32(base, int64(v20)+4))
 				v24 = v22 <= 16
 				v16 = v24
-				goto l633_36
-			l633_33:
+				goto l635_36
+			l635_33:
 				v15 = 0
 				v16 = false
-			l633_36:
+			l635_36:
 				v25 = (uint32(x1>>32) == 0xfffb001a)
 				if !v25 {
-					goto l633_65
+					goto l635_65
 				}
 				v26 = uint32(x1)
 				v28 = int64(*at32(base, int64(v26)+8))
@@ -24169,55 +24243,55 @@ execute:
 				v31 = int64(v30) >> (uint64(32) & 63)
 				v33 = v31 <= 0
 				if !v33 {
-					goto l633_53
+					goto l635_53
 				}
 				v35 = v31 == 0
 				v36 = 0
 				if v35 {
-					goto l633_58
+					goto l635_58
 				}
 				v37 = false
-				goto l633_68
-			l633_53:
+				goto l635_68
+			l635_53:
 				v38 = uint32(x1)
 				v40 = int64(*at64(base, int64(v38)+16))
 				v36 = v40
-			l633_58:
+			l635_58:
 				v41 = uint32(x1)
 				v43 = int64(*at32(base, int64(v41)+4))
 				v45 = v43 <= 16
 				v37 = v45
-				goto l633_68
-			l633_65:
+				goto l635_68
+			l635_65:
 				v36 = 0
 				v37 = false
-			l633_68:
+			l635_68:
 				if !v16 {
-					goto l633_80
+					goto l635_80
 				}
 				if !v37 {
-					goto l633_80
+					goto l635_80
 				}
 				v46 = uint64(v15) < uint64(v36)
 				if !v46 {
-					goto l633_74
+					goto l635_74
 				}
 				v47 = false
 				cond = v47
-				goto l621
-			l633_74:
+				goto l623
+			l635_74:
 				v48 = uint64(v36) < uint64(v15)
 				if !v48 {
-					goto l633_78
+					goto l635_78
 				}
 				v47 = true
 				cond = v47
-				goto l621
-			l633_78:
+				goto l623
+			l635_78:
 				v47 = false
 				cond = v47
-				goto l621
-			l633_80:
+				goto l623
+			l635_80:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v49 = call59_CompareBigs(t, x0, x1)
 				base = m.Base()
@@ -24227,99 +24301,99 @@ execute:
 				v51 = v50
 				v52 = 0
 				v53 = true
-				goto l633_139
-			l633_86:
+				goto l635_139
+			l635_86:
 				v54 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 				if !v54 {
-					goto l633_97
+					goto l635_97
 				}
 				v55 = (int64(x0)<<14>>14 == int64(x0))
 				if !v55 {
-					goto l633_94
+					goto l635_94
 				}
 				v56 = int64(x0)
 				v57 = float64(v56)
 				v58 = v57
-				goto l633_107
-			l633_94:
+				goto l635_107
+			l635_94:
 				v59 = math.Float64frombits(x0 - 0x2000000000000)
 				v58 = v59
-				goto l633_107
-			l633_97:
+				goto l635_107
+			l635_97:
 				v60 = (uint32(x0>>32) == 0xfffb0030)
 				if !v60 {
-					goto l633_101
+					goto l635_101
 				}
 				v58 = math.Float64frombits(0x7ff8000000000000)
-				goto l633_107
-			l633_101:
+				goto l635_107
+			l635_101:
 				v61 = (uint32(x0>>32) == 0xfffb0032)
 				if !v61 {
-					goto l633_105
+					goto l635_105
 				}
 				v58 = 1
-				goto l633_107
-			l633_105:
+				goto l635_107
+			l635_105:
 				v58 = 0
-			l633_107:
+			l635_107:
 				v62 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9)
 				if !v62 {
-					goto l633_118
+					goto l635_118
 				}
 				v63 = (int64(x1)<<14>>14 == int64(x1))
 				if !v63 {
-					goto l633_115
+					goto l635_115
 				}
 				v64 = int64(x1)
 				v65 = float64(v64)
 				v66 = v65
-				goto l633_128
-			l633_115:
+				goto l635_128
+			l635_115:
 				v67 = math.Float64frombits(x1 - 0x2000000000000)
 				v66 = v67
-				goto l633_128
-			l633_118:
+				goto l635_128
+			l635_118:
 				v68 = (uint32(x1>>32) == 0xfffb0030)
 				if !v68 {
-					goto l633_122
+					goto l635_122
 				}
 				v66 = math.Float64frombits(0x7ff8000000000000)
-				goto l633_128
-			l633_122:
+				goto l635_128
+			l635_122:
 				v69 = (uint32(x1>>32) == 0xfffb0032)
 				if !v69 {
-					goto l633_126
+					goto l635_126
 				}
 				v66 = 1
-				goto l633_128
-			l633_126:
+				goto l635_128
+			l635_126:
 				v66 = 0
-			l633_128:
+			l635_128:
 				v70 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9 || uint64(0x17000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v70 {
-					goto l633_135
+					goto l635_135
 				}
 				v71 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9 || uint64(0x17000000000000)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				v51 = v58
 				v52 = v66
 				v53 = v71
-				goto l633_139
-			l633_135:
+				goto l635_139
+			l635_135:
 				v51 = v58
 				v52 = v66
 				v53 = false
-			l633_139:
+			l635_139:
 				v47 = v52 < v51
 				if !v53 {
-					goto l633_142
+					goto l635_142
 				}
 				cond = v47
-				goto l621
-			l633_142:
-				goto l632
+				goto l623
+			l635_142:
+				goto l634
 			}
 		}
-	l632:
+	l634:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -24339,7 +24413,7 @@ execute:
 			acc = call63_orderAny(t, x0, x1)
 			goto bounded
 		}
-	l621:
+	l623:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -24372,7 +24446,7 @@ execute:
 			var i0 int64
 			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
 				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l636
+					goto l638
 				}
 				*at16(pc, 2) |= 0x1000
 				i0 = int64(*at64(base, int64(uint32(x0))+8))
@@ -24381,7 +24455,7 @@ execute:
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l636
+					goto l638
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -24391,37 +24465,15 @@ execute:
 				var v2 bool
 				v2 = a1 < a0
 				cond = v2
-				goto l635
-			}
-		}
-	l636:
-		if *at16(pc, 2)&0x2 != 0 { // gtFloat
-			if !(x0>>48-2 < 0xfff9) {
-				goto l638
-			}
-			a0 := math.Float64frombits(x0 - 0x2000000000000)
-			if !(x1>>48-2 < 0xfff9) {
-				goto l638
-			}
-			a1 := math.Float64frombits(x1 - 0x2000000000000)
-			{
-				var v2 bool
-				v2 = a1 < a0
-				cond = v2
-				goto l635
+				goto l637
 			}
 		}
 	l638:
-		if *at16(pc, 2)&0x4 != 0 { // gtFloat
-			var i0 int64
-			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
-				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l640
-				}
-				*at16(pc, 2) |= 0x1000
-				i0 = int64(*at64(base, int64(uint32(x0))+8))
+		if *at16(pc, 2)&0x2 != 0 { // gtFloat
+			if !(x0>>48-2 < 0xfff9) {
+				goto l640
 			}
-			a0 := float64(i0)
+			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			if !(x1>>48-2 < 0xfff9) {
 				goto l640
 			}
@@ -24430,19 +24482,41 @@ execute:
 				var v2 bool
 				v2 = a1 < a0
 				cond = v2
-				goto l635
+				goto l637
 			}
 		}
 	l640:
+		if *at16(pc, 2)&0x4 != 0 { // gtFloat
+			var i0 int64
+			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
+				if !(uint32(x0>>32) == 0xfffb0001) {
+					goto l642
+				}
+				*at16(pc, 2) |= 0x1000
+				i0 = int64(*at64(base, int64(uint32(x0))+8))
+			}
+			a0 := float64(i0)
+			if !(x1>>48-2 < 0xfff9) {
+				goto l642
+			}
+			a1 := math.Float64frombits(x1 - 0x2000000000000)
+			{
+				var v2 bool
+				v2 = a1 < a0
+				cond = v2
+				goto l637
+			}
+		}
+	l642:
 		if *at16(pc, 2)&0x8 != 0 { // gtFloat
 			if !(x0>>48-2 < 0xfff9) {
-				goto l642
+				goto l644
 			}
 			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l642
+					goto l644
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -24452,17 +24526,17 @@ execute:
 				var v2 bool
 				v2 = a1 < a0
 				cond = v2
-				goto l635
+				goto l637
 			}
 		}
-	l642:
+	l644:
 		if *at16(pc, 2)&0x10 != 0 { // gtASCII
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l644
+				goto l646
 			}
 			a0 := uint32(x0)
 			if !(uint32(x1>>32) == 0xfffb0002) {
-				goto l644
+				goto l646
 			}
 			a1 := uint32(x1)
 			{
@@ -24475,53 +24549,53 @@ execute:
 				v7 = v5 == 0
 				v8 = !v7
 				if !v8 {
-					goto l645_13
+					goto l647_13
 				}
 				v10 = uint64(*at64(base, int64(a0)+16))
 				v11 = uint32(v10)
 				v12 = v11
-				goto l645_15
-			l645_13:
+				goto l647_15
+			l647_13:
 				v12 = a0
-			l645_15:
+			l647_15:
 				v14 = int64(*at8(base, int64(v12)+16))
 				v16 = int64(*at32(base, int64(a1)+0))
 				v18 = v16 & 2048
 				v20 = v18 == 0
 				v21 = !v20
 				if !v21 {
-					goto l645_30
+					goto l647_30
 				}
 				v23 = uint64(*at64(base, int64(a1)+16))
 				v24 = uint32(v23)
 				v25 = v24
-				goto l645_32
-			l645_30:
+				goto l647_32
+			l647_30:
 				v25 = a1
-			l645_32:
+			l647_32:
 				v27 = int64(*at8(base, int64(v25)+16))
 				v28 = v14 - v27
 				v30 = v28 == 0
 				v31 = !v30
 				if !v31 {
-					goto l645_41
+					goto l647_41
 				}
 				v32 = v28
-				goto l645_44
-			l645_41:
+				goto l647_44
+			l647_41:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v33 = call62_Compare(t, a0, a1)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v32 = v33
-			l645_44:
+			l647_44:
 				v35 = 0 < v32
 				cond = v35
-				goto l635
+				goto l637
 			}
 		}
-	l644:
+	l646:
 		if *at16(pc, 2)&0x20 != 0 { // gtSimple
 			{
 				var v7, v9, v10, v15, v19, v22, v28, v30, v31, v36, v40, v43, v49, v56, v64 int64
@@ -24530,15 +24604,15 @@ execute:
 				var v5, v17, v20, v26, v38, v41 uint32
 				v2 = (uint32(x0>>32) == 0xfffb001a)
 				if !v2 {
-					goto l647_86
+					goto l649_86
 				}
 				v3 = (uint32(x1>>32) == 0xfffb001a)
 				if !v3 {
-					goto l647_86
+					goto l649_86
 				}
 				v4 = (uint32(x0>>32) == 0xfffb001a)
 				if !v4 {
-					goto l647_33
+					goto l649_33
 				}
 				v5 = uint32(x0)
 				v7 = int64(*at32(base, int64(v5)+8))
@@ -24546,32 +24620,32 @@ execute:
 				v10 = int64(v9) >> (uint64(32) & 63)
 				v12 = v10 <= 0
 				if !v12 {
-					goto l647_21
+					goto l649_21
 				}
 				v14 = v10 == 0
 				v15 = 0
 				if v14 {
-					goto l647_26
+					goto l649_26
 				}
 				v16 = false
-				goto l647_36
-			l647_21:
+				goto l649_36
+			l649_21:
 				v17 = uint32(x0)
 				v19 = int64(*at64(base, int64(v17)+16))
 				v15 = v19
-			l647_26:
+			l649_26:
 				v20 = uint32(x0)
 				v22 = int64(*at32(base, int64(v20)+4))
 				v24 = v22 <= 16
 				v16 = v24
-				goto l647_36
-			l647_33:
+				goto l649_36
+			l649_33:
 				v15 = 0
 				v16 = false
-			l647_36:
+			l649_36:
 				v25 = (uint32(x1>>32) == 0xfffb001a)
 				if !v25 {
-					goto l647_65
+					goto l649_65
 				}
 				v26 = uint32(x1)
 				v28 = int64(*at32(base, int64(v26)+8))
@@ -24579,55 +24653,55 @@ execute:
 				v31 = int64(v30) >> (uint64(32) & 63)
 				v33 = v31 <= 0
 				if !v33 {
-					goto l647_53
+					goto l649_53
 				}
 				v35 = v31 == 0
 				v36 = 0
 				if v35 {
-					goto l647_58
+					goto l649_58
 				}
 				v37 = false
-				goto l647_68
-			l647_53:
+				goto l649_68
+			l649_53:
 				v38 = uint32(x1)
 				v40 = int64(*at64(base, int64(v38)+16))
 				v36 = v40
-			l647_58:
+			l649_58:
 				v41 = uint32(x1)
 				v43 = int64(*at32(base, int64(v41)+4))
 				v45 = v43 <= 16
 				v37 = v45
-				goto l647_68
-			l647_65:
+				goto l649_68
+			l649_65:
 				v36 = 0
 				v37 = false
-			l647_68:
+			l649_68:
 				if !v16 {
-					goto l647_80
+					goto l649_80
 				}
 				if !v37 {
-					goto l647_80
+					goto l649_80
 				}
 				v46 = uint64(v15) < uint64(v36)
 				if !v46 {
-					goto l647_74
+					goto l649_74
 				}
 				v47 = false
 				cond = v47
-				goto l635
-			l647_74:
+				goto l637
+			l649_74:
 				v48 = uint64(v36) < uint64(v15)
 				if !v48 {
-					goto l647_78
+					goto l649_78
 				}
 				v47 = true
 				cond = v47
-				goto l635
-			l647_78:
+				goto l637
+			l649_78:
 				v47 = false
 				cond = v47
-				goto l635
-			l647_80:
+				goto l637
+			l649_80:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v49 = call59_CompareBigs(t, x0, x1)
 				base = m.Base()
@@ -24637,99 +24711,99 @@ execute:
 				v51 = v50
 				v52 = 0
 				v53 = true
-				goto l647_139
-			l647_86:
+				goto l649_139
+			l649_86:
 				v54 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 				if !v54 {
-					goto l647_97
+					goto l649_97
 				}
 				v55 = (int64(x0)<<14>>14 == int64(x0))
 				if !v55 {
-					goto l647_94
+					goto l649_94
 				}
 				v56 = int64(x0)
 				v57 = float64(v56)
 				v58 = v57
-				goto l647_107
-			l647_94:
+				goto l649_107
+			l649_94:
 				v59 = math.Float64frombits(x0 - 0x2000000000000)
 				v58 = v59
-				goto l647_107
-			l647_97:
+				goto l649_107
+			l649_97:
 				v60 = (uint32(x0>>32) == 0xfffb0030)
 				if !v60 {
-					goto l647_101
+					goto l649_101
 				}
 				v58 = math.Float64frombits(0x7ff8000000000000)
-				goto l647_107
-			l647_101:
+				goto l649_107
+			l649_101:
 				v61 = (uint32(x0>>32) == 0xfffb0032)
 				if !v61 {
-					goto l647_105
+					goto l649_105
 				}
 				v58 = 1
-				goto l647_107
-			l647_105:
+				goto l649_107
+			l649_105:
 				v58 = 0
-			l647_107:
+			l649_107:
 				v62 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9)
 				if !v62 {
-					goto l647_118
+					goto l649_118
 				}
 				v63 = (int64(x1)<<14>>14 == int64(x1))
 				if !v63 {
-					goto l647_115
+					goto l649_115
 				}
 				v64 = int64(x1)
 				v65 = float64(v64)
 				v66 = v65
-				goto l647_128
-			l647_115:
+				goto l649_128
+			l649_115:
 				v67 = math.Float64frombits(x1 - 0x2000000000000)
 				v66 = v67
-				goto l647_128
-			l647_118:
+				goto l649_128
+			l649_118:
 				v68 = (uint32(x1>>32) == 0xfffb0030)
 				if !v68 {
-					goto l647_122
+					goto l649_122
 				}
 				v66 = math.Float64frombits(0x7ff8000000000000)
-				goto l647_128
-			l647_122:
+				goto l649_128
+			l649_122:
 				v69 = (uint32(x1>>32) == 0xfffb0032)
 				if !v69 {
-					goto l647_126
+					goto l649_126
 				}
 				v66 = 1
-				goto l647_128
-			l647_126:
+				goto l649_128
+			l649_126:
 				v66 = 0
-			l647_128:
+			l649_128:
 				v70 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9 || uint64(0x17000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v70 {
-					goto l647_135
+					goto l649_135
 				}
 				v71 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9 || uint64(0x17000000000000)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				v51 = v58
 				v52 = v66
 				v53 = v71
-				goto l647_139
-			l647_135:
+				goto l649_139
+			l649_135:
 				v51 = v58
 				v52 = v66
 				v53 = false
-			l647_139:
+			l649_139:
 				v47 = v52 < v51
 				if !v53 {
-					goto l647_142
+					goto l649_142
 				}
 				cond = v47
-				goto l635
-			l647_142:
-				goto l646
+				goto l637
+			l649_142:
+				goto l648
 			}
 		}
-	l646:
+	l648:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -24749,7 +24823,7 @@ execute:
 			acc = call63_orderAny(t, x0, x1)
 			goto bounded
 		}
-	l635:
+	l637:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -24782,7 +24856,7 @@ execute:
 			var i0 int64
 			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
 				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l650
+					goto l652
 				}
 				*at16(pc, 2) |= 0x1000
 				i0 = int64(*at64(base, int64(uint32(x0))+8))
@@ -24791,7 +24865,7 @@ execute:
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l650
+					goto l652
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -24801,37 +24875,15 @@ execute:
 				var v2 bool
 				v2 = a1 <= a0
 				cond = v2
-				goto l649
-			}
-		}
-	l650:
-		if *at16(pc, 2)&0x2 != 0 { // geFloat
-			if !(x0>>48-2 < 0xfff9) {
-				goto l652
-			}
-			a0 := math.Float64frombits(x0 - 0x2000000000000)
-			if !(x1>>48-2 < 0xfff9) {
-				goto l652
-			}
-			a1 := math.Float64frombits(x1 - 0x2000000000000)
-			{
-				var v2 bool
-				v2 = a1 <= a0
-				cond = v2
-				goto l649
+				goto l651
 			}
 		}
 	l652:
-		if *at16(pc, 2)&0x4 != 0 { // geFloat
-			var i0 int64
-			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
-				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l654
-				}
-				*at16(pc, 2) |= 0x1000
-				i0 = int64(*at64(base, int64(uint32(x0))+8))
+		if *at16(pc, 2)&0x2 != 0 { // geFloat
+			if !(x0>>48-2 < 0xfff9) {
+				goto l654
 			}
-			a0 := float64(i0)
+			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			if !(x1>>48-2 < 0xfff9) {
 				goto l654
 			}
@@ -24840,19 +24892,41 @@ execute:
 				var v2 bool
 				v2 = a1 <= a0
 				cond = v2
-				goto l649
+				goto l651
 			}
 		}
 	l654:
+		if *at16(pc, 2)&0x4 != 0 { // geFloat
+			var i0 int64
+			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
+				if !(uint32(x0>>32) == 0xfffb0001) {
+					goto l656
+				}
+				*at16(pc, 2) |= 0x1000
+				i0 = int64(*at64(base, int64(uint32(x0))+8))
+			}
+			a0 := float64(i0)
+			if !(x1>>48-2 < 0xfff9) {
+				goto l656
+			}
+			a1 := math.Float64frombits(x1 - 0x2000000000000)
+			{
+				var v2 bool
+				v2 = a1 <= a0
+				cond = v2
+				goto l651
+			}
+		}
+	l656:
 		if *at16(pc, 2)&0x8 != 0 { // geFloat
 			if !(x0>>48-2 < 0xfff9) {
-				goto l656
+				goto l658
 			}
 			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l656
+					goto l658
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -24862,17 +24936,17 @@ execute:
 				var v2 bool
 				v2 = a1 <= a0
 				cond = v2
-				goto l649
+				goto l651
 			}
 		}
-	l656:
+	l658:
 		if *at16(pc, 2)&0x10 != 0 { // geASCII
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l658
+				goto l660
 			}
 			a0 := uint32(x0)
 			if !(uint32(x1>>32) == 0xfffb0002) {
-				goto l658
+				goto l660
 			}
 			a1 := uint32(x1)
 			{
@@ -24885,53 +24959,53 @@ execute:
 				v7 = v5 == 0
 				v8 = !v7
 				if !v8 {
-					goto l659_13
+					goto l661_13
 				}
 				v10 = uint64(*at64(base, int64(a0)+16))
 				v11 = uint32(v10)
 				v12 = v11
-				goto l659_15
-			l659_13:
+				goto l661_15
+			l661_13:
 				v12 = a0
-			l659_15:
+			l661_15:
 				v14 = int64(*at8(base, int64(v12)+16))
 				v16 = int64(*at32(base, int64(a1)+0))
 				v18 = v16 & 2048
 				v20 = v18 == 0
 				v21 = !v20
 				if !v21 {
-					goto l659_30
+					goto l661_30
 				}
 				v23 = uint64(*at64(base, int64(a1)+16))
 				v24 = uint32(v23)
 				v25 = v24
-				goto l659_32
-			l659_30:
+				goto l661_32
+			l661_30:
 				v25 = a1
-			l659_32:
+			l661_32:
 				v27 = int64(*at8(base, int64(v25)+16))
 				v28 = v14 - v27
 				v30 = v28 == 0
 				v31 = !v30
 				if !v31 {
-					goto l659_41
+					goto l661_41
 				}
 				v32 = v28
-				goto l659_44
-			l659_41:
+				goto l661_44
+			l661_41:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v33 = call62_Compare(t, a0, a1)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v32 = v33
-			l659_44:
+			l661_44:
 				v35 = 0 <= v32
 				cond = v35
-				goto l649
+				goto l651
 			}
 		}
-	l658:
+	l660:
 		if *at16(pc, 2)&0x20 != 0 { // geSimple
 			{
 				var v7, v9, v10, v15, v19, v22, v28, v30, v31, v36, v40, v43, v49, v56, v64 int64
@@ -24940,15 +25014,15 @@ execute:
 				var v5, v17, v20, v26, v38, v41 uint32
 				v2 = (uint32(x0>>32) == 0xfffb001a)
 				if !v2 {
-					goto l661_86
+					goto l663_86
 				}
 				v3 = (uint32(x1>>32) == 0xfffb001a)
 				if !v3 {
-					goto l661_86
+					goto l663_86
 				}
 				v4 = (uint32(x0>>32) == 0xfffb001a)
 				if !v4 {
-					goto l661_33
+					goto l663_33
 				}
 				v5 = uint32(x0)
 				v7 = int64(*at32(base, int64(v5)+8))
@@ -24956,32 +25030,32 @@ execute:
 				v10 = int64(v9) >> (uint64(32) & 63)
 				v12 = v10 <= 0
 				if !v12 {
-					goto l661_21
+					goto l663_21
 				}
 				v14 = v10 == 0
 				v15 = 0
 				if v14 {
-					goto l661_26
+					goto l663_26
 				}
 				v16 = false
-				goto l661_36
-			l661_21:
+				goto l663_36
+			l663_21:
 				v17 = uint32(x0)
 				v19 = int64(*at64(base, int64(v17)+16))
 				v15 = v19
-			l661_26:
+			l663_26:
 				v20 = uint32(x0)
 				v22 = int64(*at32(base, int64(v20)+4))
 				v24 = v22 <= 16
 				v16 = v24
-				goto l661_36
-			l661_33:
+				goto l663_36
+			l663_33:
 				v15 = 0
 				v16 = false
-			l661_36:
+			l663_36:
 				v25 = (uint32(x1>>32) == 0xfffb001a)
 				if !v25 {
-					goto l661_65
+					goto l663_65
 				}
 				v26 = uint32(x1)
 				v28 = int64(*at32(base, int64(v26)+8))
@@ -24989,55 +25063,55 @@ execute:
 				v31 = int64(v30) >> (uint64(32) & 63)
 				v33 = v31 <= 0
 				if !v33 {
-					goto l661_53
+					goto l663_53
 				}
 				v35 = v31 == 0
 				v36 = 0
 				if v35 {
-					goto l661_58
+					goto l663_58
 				}
 				v37 = false
-				goto l661_68
-			l661_53:
+				goto l663_68
+			l663_53:
 				v38 = uint32(x1)
 				v40 = int64(*at64(base, int64(v38)+16))
 				v36 = v40
-			l661_58:
+			l663_58:
 				v41 = uint32(x1)
 				v43 = int64(*at32(base, int64(v41)+4))
 				v45 = v43 <= 16
 				v37 = v45
-				goto l661_68
-			l661_65:
+				goto l663_68
+			l663_65:
 				v36 = 0
 				v37 = false
-			l661_68:
+			l663_68:
 				if !v16 {
-					goto l661_80
+					goto l663_80
 				}
 				if !v37 {
-					goto l661_80
+					goto l663_80
 				}
 				v46 = uint64(v15) < uint64(v36)
 				if !v46 {
-					goto l661_74
+					goto l663_74
 				}
 				v47 = false
 				cond = v47
-				goto l649
-			l661_74:
+				goto l651
+			l663_74:
 				v48 = uint64(v36) < uint64(v15)
 				if !v48 {
-					goto l661_78
+					goto l663_78
 				}
 				v47 = true
 				cond = v47
-				goto l649
-			l661_78:
+				goto l651
+			l663_78:
 				v47 = true
 				cond = v47
-				goto l649
-			l661_80:
+				goto l651
+			l663_80:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v49 = call59_CompareBigs(t, x0, x1)
 				base = m.Base()
@@ -25047,99 +25121,99 @@ execute:
 				v51 = v50
 				v52 = 0
 				v53 = true
-				goto l661_139
-			l661_86:
+				goto l663_139
+			l663_86:
 				v54 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 				if !v54 {
-					goto l661_97
+					goto l663_97
 				}
 				v55 = (int64(x0)<<14>>14 == int64(x0))
 				if !v55 {
-					goto l661_94
+					goto l663_94
 				}
 				v56 = int64(x0)
 				v57 = float64(v56)
 				v58 = v57
-				goto l661_107
-			l661_94:
+				goto l663_107
+			l663_94:
 				v59 = math.Float64frombits(x0 - 0x2000000000000)
 				v58 = v59
-				goto l661_107
-			l661_97:
+				goto l663_107
+			l663_97:
 				v60 = (uint32(x0>>32) == 0xfffb0030)
 				if !v60 {
-					goto l661_101
+					goto l663_101
 				}
 				v58 = math.Float64frombits(0x7ff8000000000000)
-				goto l661_107
-			l661_101:
+				goto l663_107
+			l663_101:
 				v61 = (uint32(x0>>32) == 0xfffb0032)
 				if !v61 {
-					goto l661_105
+					goto l663_105
 				}
 				v58 = 1
-				goto l661_107
-			l661_105:
+				goto l663_107
+			l663_105:
 				v58 = 0
-			l661_107:
+			l663_107:
 				v62 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9)
 				if !v62 {
-					goto l661_118
+					goto l663_118
 				}
 				v63 = (int64(x1)<<14>>14 == int64(x1))
 				if !v63 {
-					goto l661_115
+					goto l663_115
 				}
 				v64 = int64(x1)
 				v65 = float64(v64)
 				v66 = v65
-				goto l661_128
-			l661_115:
+				goto l663_128
+			l663_115:
 				v67 = math.Float64frombits(x1 - 0x2000000000000)
 				v66 = v67
-				goto l661_128
-			l661_118:
+				goto l663_128
+			l663_118:
 				v68 = (uint32(x1>>32) == 0xfffb0030)
 				if !v68 {
-					goto l661_122
+					goto l663_122
 				}
 				v66 = math.Float64frombits(0x7ff8000000000000)
-				goto l661_128
-			l661_122:
+				goto l663_128
+			l663_122:
 				v69 = (uint32(x1>>32) == 0xfffb0032)
 				if !v69 {
-					goto l661_126
+					goto l663_126
 				}
 				v66 = 1
-				goto l661_128
-			l661_126:
+				goto l663_128
+			l663_126:
 				v66 = 0
-			l661_128:
+			l663_128:
 				v70 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9 || uint64(0x17000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v70 {
-					goto l661_135
+					goto l663_135
 				}
 				v71 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9 || uint64(0x17000000000000)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				v51 = v58
 				v52 = v66
 				v53 = v71
-				goto l661_139
-			l661_135:
+				goto l663_139
+			l663_135:
 				v51 = v58
 				v52 = v66
 				v53 = false
-			l661_139:
+			l663_139:
 				v47 = v52 <= v51
 				if !v53 {
-					goto l661_142
+					goto l663_142
 				}
 				cond = v47
-				goto l649
-			l661_142:
-				goto l660
+				goto l651
+			l663_142:
+				goto l662
 			}
 		}
-	l660:
+	l662:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -25159,7 +25233,7 @@ execute:
 			acc = call63_orderAny(t, x0, x1)
 			goto bounded
 		}
-	l649:
+	l651:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -25192,7 +25266,7 @@ execute:
 			var i0 int64
 			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
 				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l664
+					goto l666
 				}
 				*at16(pc, 2) |= 0x1000
 				i0 = int64(*at64(base, int64(uint32(x0))+8))
@@ -25201,7 +25275,7 @@ execute:
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l664
+					goto l666
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -25211,37 +25285,15 @@ execute:
 				var v2 bool
 				v2 = a1 <= a0
 				cond = v2
-				goto l663
-			}
-		}
-	l664:
-		if *at16(pc, 2)&0x2 != 0 { // geFloat
-			if !(x0>>48-2 < 0xfff9) {
-				goto l666
-			}
-			a0 := math.Float64frombits(x0 - 0x2000000000000)
-			if !(x1>>48-2 < 0xfff9) {
-				goto l666
-			}
-			a1 := math.Float64frombits(x1 - 0x2000000000000)
-			{
-				var v2 bool
-				v2 = a1 <= a0
-				cond = v2
-				goto l663
+				goto l665
 			}
 		}
 	l666:
-		if *at16(pc, 2)&0x4 != 0 { // geFloat
-			var i0 int64
-			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
-				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l668
-				}
-				*at16(pc, 2) |= 0x1000
-				i0 = int64(*at64(base, int64(uint32(x0))+8))
+		if *at16(pc, 2)&0x2 != 0 { // geFloat
+			if !(x0>>48-2 < 0xfff9) {
+				goto l668
 			}
-			a0 := float64(i0)
+			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			if !(x1>>48-2 < 0xfff9) {
 				goto l668
 			}
@@ -25250,19 +25302,41 @@ execute:
 				var v2 bool
 				v2 = a1 <= a0
 				cond = v2
-				goto l663
+				goto l665
 			}
 		}
 	l668:
+		if *at16(pc, 2)&0x4 != 0 { // geFloat
+			var i0 int64
+			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
+				if !(uint32(x0>>32) == 0xfffb0001) {
+					goto l670
+				}
+				*at16(pc, 2) |= 0x1000
+				i0 = int64(*at64(base, int64(uint32(x0))+8))
+			}
+			a0 := float64(i0)
+			if !(x1>>48-2 < 0xfff9) {
+				goto l670
+			}
+			a1 := math.Float64frombits(x1 - 0x2000000000000)
+			{
+				var v2 bool
+				v2 = a1 <= a0
+				cond = v2
+				goto l665
+			}
+		}
+	l670:
 		if *at16(pc, 2)&0x8 != 0 { // geFloat
 			if !(x0>>48-2 < 0xfff9) {
-				goto l670
+				goto l672
 			}
 			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l670
+					goto l672
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -25272,17 +25346,17 @@ execute:
 				var v2 bool
 				v2 = a1 <= a0
 				cond = v2
-				goto l663
+				goto l665
 			}
 		}
-	l670:
+	l672:
 		if *at16(pc, 2)&0x10 != 0 { // geASCII
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l672
+				goto l674
 			}
 			a0 := uint32(x0)
 			if !(uint32(x1>>32) == 0xfffb0002) {
-				goto l672
+				goto l674
 			}
 			a1 := uint32(x1)
 			{
@@ -25295,53 +25369,53 @@ execute:
 				v7 = v5 == 0
 				v8 = !v7
 				if !v8 {
-					goto l673_13
+					goto l675_13
 				}
 				v10 = uint64(*at64(base, int64(a0)+16))
 				v11 = uint32(v10)
 				v12 = v11
-				goto l673_15
-			l673_13:
+				goto l675_15
+			l675_13:
 				v12 = a0
-			l673_15:
+			l675_15:
 				v14 = int64(*at8(base, int64(v12)+16))
 				v16 = int64(*at32(base, int64(a1)+0))
 				v18 = v16 & 2048
 				v20 = v18 == 0
 				v21 = !v20
 				if !v21 {
-					goto l673_30
+					goto l675_30
 				}
 				v23 = uint64(*at64(base, int64(a1)+16))
 				v24 = uint32(v23)
 				v25 = v24
-				goto l673_32
-			l673_30:
+				goto l675_32
+			l675_30:
 				v25 = a1
-			l673_32:
+			l675_32:
 				v27 = int64(*at8(base, int64(v25)+16))
 				v28 = v14 - v27
 				v30 = v28 == 0
 				v31 = !v30
 				if !v31 {
-					goto l673_41
+					goto l675_41
 				}
 				v32 = v28
-				goto l673_44
-			l673_41:
+				goto l675_44
+			l675_41:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v33 = call62_Compare(t, a0, a1)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v32 = v33
-			l673_44:
+			l675_44:
 				v35 = 0 <= v32
 				cond = v35
-				goto l663
+				goto l665
 			}
 		}
-	l672:
+	l674:
 		if *at16(pc, 2)&0x20 != 0 { // geSimple
 			{
 				var v7, v9, v10, v15, v19, v22, v28, v30, v31, v36, v40, v43, v49, v56, v64 int64
@@ -25350,15 +25424,15 @@ execute:
 				var v5, v17, v20, v26, v38, v41 uint32
 				v2 = (uint32(x0>>32) == 0xfffb001a)
 				if !v2 {
-					goto l675_86
+					goto l677_86
 				}
 				v3 = (uint32(x1>>32) == 0xfffb001a)
 				if !v3 {
-					goto l675_86
+					goto l677_86
 				}
 				v4 = (uint32(x0>>32) == 0xfffb001a)
 				if !v4 {
-					goto l675_33
+					goto l677_33
 				}
 				v5 = uint32(x0)
 				v7 = int64(*at32(base, int64(v5)+8))
@@ -25366,32 +25440,32 @@ execute:
 				v10 = int64(v9) >> (uint64(32) & 63)
 				v12 = v10 <= 0
 				if !v12 {
-					goto l675_21
+					goto l677_21
 				}
 				v14 = v10 == 0
 				v15 = 0
 				if v14 {
-					goto l675_26
+					goto l677_26
 				}
 				v16 = false
-				goto l675_36
-			l675_21:
+				goto l677_36
+			l677_21:
 				v17 = uint32(x0)
 				v19 = int64(*at64(base, int64(v17)+16))
 				v15 = v19
-			l675_26:
+			l677_26:
 				v20 = uint32(x0)
 				v22 = int64(*at32(base, int64(v20)+4))
 				v24 = v22 <= 16
 				v16 = v24
-				goto l675_36
-			l675_33:
+				goto l677_36
+			l677_33:
 				v15 = 0
 				v16 = false
-			l675_36:
+			l677_36:
 				v25 = (uint32(x1>>32) == 0xfffb001a)
 				if !v25 {
-					goto l675_65
+					goto l677_65
 				}
 				v26 = uint32(x1)
 				v28 = int64(*at32(base, int64(v26)+8))
@@ -25399,55 +25473,55 @@ execute:
 				v31 = int64(v30) >> (uint64(32) & 63)
 				v33 = v31 <= 0
 				if !v33 {
-					goto l675_53
+					goto l677_53
 				}
 				v35 = v31 == 0
 				v36 = 0
 				if v35 {
-					goto l675_58
+					goto l677_58
 				}
 				v37 = false
-				goto l675_68
-			l675_53:
+				goto l677_68
+			l677_53:
 				v38 = uint32(x1)
 				v40 = int64(*at64(base, int64(v38)+16))
 				v36 = v40
-			l675_58:
+			l677_58:
 				v41 = uint32(x1)
 				v43 = int64(*at32(base, int64(v41)+4))
 				v45 = v43 <= 16
 				v37 = v45
-				goto l675_68
-			l675_65:
+				goto l677_68
+			l677_65:
 				v36 = 0
 				v37 = false
-			l675_68:
+			l677_68:
 				if !v16 {
-					goto l675_80
+					goto l677_80
 				}
 				if !v37 {
-					goto l675_80
+					goto l677_80
 				}
 				v46 = uint64(v15) < uint64(v36)
 				if !v46 {
-					goto l675_74
+					goto l677_74
 				}
 				v47 = false
 				cond = v47
-				goto l663
-			l675_74:
+				goto l665
+			l677_74:
 				v48 = uint64(v36) < uint64(v15)
 				if !v48 {
-					goto l675_78
+					goto l677_78
 				}
 				v47 = true
 				cond = v47
-				goto l663
-			l675_78:
+				goto l665
+			l677_78:
 				v47 = true
 				cond = v47
-				goto l663
-			l675_80:
+				goto l665
+			l677_80:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v49 = call59_CompareBigs(t, x0, x1)
 				base = m.Base()
@@ -25457,99 +25531,99 @@ execute:
 				v51 = v50
 				v52 = 0
 				v53 = true
-				goto l675_139
-			l675_86:
+				goto l677_139
+			l677_86:
 				v54 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 				if !v54 {
-					goto l675_97
+					goto l677_97
 				}
 				v55 = (int64(x0)<<14>>14 == int64(x0))
 				if !v55 {
-					goto l675_94
+					goto l677_94
 				}
 				v56 = int64(x0)
 				v57 = float64(v56)
 				v58 = v57
-				goto l675_107
-			l675_94:
+				goto l677_107
+			l677_94:
 				v59 = math.Float64frombits(x0 - 0x2000000000000)
 				v58 = v59
-				goto l675_107
-			l675_97:
+				goto l677_107
+			l677_97:
 				v60 = (uint32(x0>>32) == 0xfffb0030)
 				if !v60 {
-					goto l675_101
+					goto l677_101
 				}
 				v58 = math.Float64frombits(0x7ff8000000000000)
-				goto l675_107
-			l675_101:
+				goto l677_107
+			l677_101:
 				v61 = (uint32(x0>>32) == 0xfffb0032)
 				if !v61 {
-					goto l675_105
+					goto l677_105
 				}
 				v58 = 1
-				goto l675_107
-			l675_105:
+				goto l677_107
+			l677_105:
 				v58 = 0
-			l675_107:
+			l677_107:
 				v62 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9)
 				if !v62 {
-					goto l675_118
+					goto l677_118
 				}
 				v63 = (int64(x1)<<14>>14 == int64(x1))
 				if !v63 {
-					goto l675_115
+					goto l677_115
 				}
 				v64 = int64(x1)
 				v65 = float64(v64)
 				v66 = v65
-				goto l675_128
-			l675_115:
+				goto l677_128
+			l677_115:
 				v67 = math.Float64frombits(x1 - 0x2000000000000)
 				v66 = v67
-				goto l675_128
-			l675_118:
+				goto l677_128
+			l677_118:
 				v68 = (uint32(x1>>32) == 0xfffb0030)
 				if !v68 {
-					goto l675_122
+					goto l677_122
 				}
 				v66 = math.Float64frombits(0x7ff8000000000000)
-				goto l675_128
-			l675_122:
+				goto l677_128
+			l677_122:
 				v69 = (uint32(x1>>32) == 0xfffb0032)
 				if !v69 {
-					goto l675_126
+					goto l677_126
 				}
 				v66 = 1
-				goto l675_128
-			l675_126:
+				goto l677_128
+			l677_126:
 				v66 = 0
-			l675_128:
+			l677_128:
 				v70 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9 || uint64(0x17000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v70 {
-					goto l675_135
+					goto l677_135
 				}
 				v71 = (int64(x1)<<14>>14 == int64(x1) || x1>>48-2 < 0xfff9 || uint64(0x17000000000000)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				v51 = v58
 				v52 = v66
 				v53 = v71
-				goto l675_139
-			l675_135:
+				goto l677_139
+			l677_135:
 				v51 = v58
 				v52 = v66
 				v53 = false
-			l675_139:
+			l677_139:
 				v47 = v52 <= v51
 				if !v53 {
-					goto l675_142
+					goto l677_142
 				}
 				cond = v47
-				goto l663
-			l675_142:
-				goto l674
+				goto l665
+			l677_142:
+				goto l676
 			}
 		}
-	l674:
+	l676:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -25569,7 +25643,7 @@ execute:
 			acc = call63_orderAny(t, x0, x1)
 			goto bounded
 		}
-	l663:
+	l665:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -25600,7 +25674,7 @@ execute:
 		x1 := *at64(fp, 8+8*int64(*at16(pc, 6)))
 		if *at16(pc, 2)&0x1 != 0 { // instanceOfCached
 			if !(uint32(x1>>32) == 0xfffb000f) {
-				goto l678
+				goto l680
 			}
 			a1 := uint32(x1)
 			for entry := uint32(*at64(pc, 8)); entry != 0; entry = *at32(base, int64(entry)+8) {
@@ -25613,24 +25687,24 @@ execute:
 					v7 = uint64(*at64(base, int64(entry)+16))
 					v8 = v6 == v7
 					if !v8 {
-						goto l680_61
+						goto l682_61
 					}
 					v9 = uint32(*at32(base, int64(entry)+32))
 					v10 = *at32(base, int64(v9)+8) == 0
 					if !v10 {
-						goto l680_60
+						goto l682_60
 					}
 					v11 = (uint32(x0>>32) == 0xfffb0018)
 					if !v11 {
-						goto l680_15
+						goto l682_15
 					}
 					v12 = uint32(x0)
 					v13 = v12
-					goto l680_27
-				l680_15:
+					goto l682_27
+				l682_15:
 					v14 = (uint32(x0>>32) == 0xfffb000f)
 					if !v14 {
-						goto l680_54
+						goto l682_54
 					}
 					v15 = uint32(x0)
 					v17 = uint64(*at64(base, int64(v15)+16))
@@ -25638,19 +25712,19 @@ execute:
 					v20 = v18 == 0x0
 					v21 = !v20
 					if !v21 {
-						goto l680_54
+						goto l682_54
 					}
 					v13 = v18
-				l680_27:
+				l682_27:
 					v23 = v13 == 0x0
 					if v23 {
-						goto l680_52
+						goto l682_52
 					}
 					v25 = uint32(*at32(base, int64(v13)+16))
 					v26 = uint32(*at32(base, int64(entry)+24))
 					v27 = v25 == v26
 					if v27 {
-						goto l680_50
+						goto l682_50
 					}
 					v30 = uint32(*at32(base, int64(v13)+4))
 					v32 = int64(*at32(base, int64(v30)+8))
@@ -25658,44 +25732,44 @@ execute:
 					v35 = v33 == 0
 					v36 = !v35
 					if v36 {
-						goto l680_49
+						goto l682_49
 					}
 					v38 = uint32(*at32(base, int64(v13)+16))
 					v13 = v38
-					goto l680_27
-				l680_49:
-					goto l679
-				l680_50:
+					goto l682_27
+				l682_49:
+					goto l681
+				l682_50:
 					v39 = true
 					cond = v39
-					goto l677
-				l680_52:
+					goto l679
+				l682_52:
 					v39 = false
 					cond = v39
-					goto l677
-				l680_54:
+					goto l679
+				l682_54:
 					v40 = (uint64(0xfffff1008078)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 					v41 = !v40
 					v39 = false
 					if !v41 {
-						goto l680_59
+						goto l682_59
 					}
 					cond = v39
-					goto l677
-				l680_59:
 					goto l679
-				l680_60:
-					goto l679
-				l680_61:
-					goto l679
+				l682_59:
+					goto l681
+				l682_60:
+					goto l681
+				l682_61:
+					goto l681
 				}
-			l679:
+			l681:
 			}
 		}
-	l678:
+	l680:
 		if *at16(pc, 2)&0x2 != 0 { // instanceOfUncached
 			if !(uint32(x1>>32) == 0xfffb000f) {
-				goto l681
+				goto l683
 			}
 			a1 := uint32(x1)
 			{
@@ -25707,17 +25781,17 @@ execute:
 				v4 = uint32(v3)
 				v6 = v4 == 0x0
 				if v6 {
-					goto l682_12
+					goto l684_12
 				}
 				v8 = uint64(*at64(base, int64(v4)+48))
 				v9 = uint32(v8)
 				v11 = v9 == 0x0
 				if !v11 {
-					goto l682_13
+					goto l684_13
 				}
-			l682_12:
-				goto l681
-			l682_13:
+			l684_12:
+				goto l683
+			l684_13:
 				v14 = uint32(*at32(base, int64(0x0)+6328))
 				v16 = uint64(*at64(base, int64(v14)+776))
 				v17 = uint32(v16)
@@ -25728,16 +25802,16 @@ execute:
 				v27 = v25 == 0
 				v28 = !v27
 				if !v28 {
-					goto l682_33
+					goto l684_33
 				}
 				v29 = v21
-				goto l682_44
-			l682_33:
+				goto l684_44
+			l684_33:
 				v31 = uint64(*at64(base, int64(v19)+48))
 				v32 = uint32(v31)
 				v34 = v32 == 0x0
 				if !v34 {
-					goto l682_42
+					goto l684_42
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v35 = call5_MakeTable(t, v19)
@@ -25745,26 +25819,26 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v29 = v35
-				goto l682_44
-			l682_42:
+				goto l684_44
+			l684_42:
 				v29 = v32
-			l682_44:
+			l684_44:
 				v37 = int64(*at32(base, int64(v17)+12))
 				v39 = v37 == 0
 				v40 = !v39
 				if !v40 {
-					goto l682_52
+					goto l684_52
 				}
 				v41 = v37
-				goto l682_55
-			l682_52:
+				goto l684_55
+			l684_52:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v42 = call19_ComputeHash(t, v17)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v41 = v42
-			l682_55:
+			l684_55:
 				v44 = int64(*at32(base, int64(v29)+20))
 				v46 = int64(*at32(base, int64(v29)+16))
 				v47 = v41 & v46
@@ -25772,46 +25846,46 @@ execute:
 				v50 = v44 + v49
 				v51 = int64(*at32(base, int64(v29)+v50))
 				v52 = v51
-			l682_66:
+			l684_66:
 				v54 = v52 == 0
 				v55 = !v54
 				if !v55 {
-					goto l682_495
+					goto l684_495
 				}
 				v56 = uint64(*at64(base, int64(v29)+v52))
 				v57 = 0xfffb000200000000 | uint64(v17)
 				v58 = v56 == v57
 				if v58 {
-					goto l682_136
+					goto l684_136
 				}
 				v60 = v52 + 20
 				v61 = int64(*at32(base, int64(v29)+v60))
 				v62 = v61 == v41
 				if !v62 {
-					goto l682_131
+					goto l684_131
 				}
 				v63 = (uint32(v56>>32) == 0xfffb0002)
 				if !v63 {
-					goto l682_131
+					goto l684_131
 				}
 				v64 = uint32(v56)
 				v66 = int64(*at32(base, int64(v17)+8))
 				v67 = v64 == v17
 				if v67 {
-					goto l682_129
+					goto l684_129
 				}
 				v69 = 1 < v66
 				if !v69 {
-					goto l682_131
+					goto l684_131
 				}
 				v71 = int64(*at32(base, int64(v64)+8))
 				v72 = v71 == v66
 				if !v72 {
-					goto l682_131
+					goto l684_131
 				}
 				v74 = 24 < v66
 				if !v74 {
-					goto l682_99
+					goto l684_99
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v75 = call20_EqualLong(t, v64, v17)
@@ -25819,80 +25893,80 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v76 = v75
-				goto l682_124
-			l682_99:
+				goto l684_124
+			l684_99:
 				v78 = int64(*at64(base, int64(v64)+16))
 				v80 = int64(*at64(base, int64(v17)+16))
 				v81 = v78 == v80
 				if !v81 {
-					goto l682_131
+					goto l684_131
 				}
 				v83 = v66 <= 8
 				if v83 {
-					goto l682_127
+					goto l684_127
 				}
 				v85 = int64(*at64(base, int64(v64)+24))
 				v87 = int64(*at64(base, int64(v17)+24))
 				v88 = v85 == v87
 				if !v88 {
-					goto l682_131
+					goto l684_131
 				}
 				v90 = v66 <= 16
 				if v90 {
-					goto l682_125
+					goto l684_125
 				}
 				v92 = int64(*at64(base, int64(v64)+32))
 				v94 = int64(*at64(base, int64(v17)+32))
 				v95 = v92 == v94
 				v76 = v95
-			l682_124:
+			l684_124:
 				if v76 {
-					goto l682_136
+					goto l684_136
 				}
-				goto l682_131
-			l682_125:
+				goto l684_131
+			l684_125:
 				v96 = v52
-				goto l682_138
-			l682_127:
+				goto l684_138
+			l684_127:
 				v96 = v52
-				goto l682_138
-			l682_129:
+				goto l684_138
+			l684_129:
 				v96 = v52
-				goto l682_138
-			l682_131:
+				goto l684_138
+			l684_131:
 				v98 = v52 + 16
 				v99 = int64(*at32(base, int64(v29)+v98))
 				v52 = v99
-				goto l682_66
-			l682_136:
+				goto l684_66
+			l684_136:
 				v96 = v52
-			l682_138:
+			l684_138:
 				v101 = v96 == 0
 				if !v101 {
-					goto l682_142
+					goto l684_142
 				}
-				goto l681
-			l682_142:
+				goto l683
+			l684_142:
 				if !v28 {
-					goto l682_154
+					goto l684_154
 				}
 				v103 = v96 + 8
 				v104 = uint64(*at64(base, int64(v29)+v103))
 				v105 = (uint32(v104>>32) == 0xfffb0030)
 				if !v105 {
-					goto l682_149
+					goto l684_149
 				}
-				goto l681
-			l682_149:
+				goto l683
+			l684_149:
 				v106 = (uint32(v104>>32) == 0xfffb0035)
 				if !v106 {
-					goto l682_152
+					goto l684_152
 				}
-				goto l681
-			l682_152:
+				goto l683
+			l684_152:
 				v107 = v104
-				goto l682_174
-			l682_154:
+				goto l684_174
+			l684_154:
 				v109 = v96 + 8
 				v110 = uint64(*at64(base, int64(v29)+v109))
 				v111 = int64(v110)
@@ -25900,21 +25974,21 @@ execute:
 				v114 = int64(v113) >> (uint64(32) & 63)
 				v116 = 0 < v114
 				if !v116 {
-					goto l682_167
+					goto l684_167
 				}
 				v117 = uint64(*at64(base, int64(v4)+v114))
 				v107 = v117
-				goto l682_174
-			l682_167:
+				goto l684_174
+			l684_167:
 				v119 = uint32(*at32(base, int64(v4)+24))
 				v121 = 0 - v114
 				v122 = uint64(*at64(base, int64(v119)+v121))
 				v107 = v122
-			l682_174:
+			l684_174:
 				v123 = uint32(v107)
 				v124 = (uint32(v107>>32) == 0xfffb0018)
 				if !v124 {
-					goto l682_494
+					goto l684_494
 				}
 				v126 = uint64(*at64(base, int64(a1)+16))
 				v127 = uint32(v126)
@@ -25922,10 +25996,10 @@ execute:
 				v132 = uint64(*at64(base, int64(v130)+1112))
 				v133 = uint32(v132)
 				v134 = v127
-			l682_188:
+			l684_188:
 				v136 = v134 == 0x0
 				if v136 {
-					goto l682_434
+					goto l684_434
 				}
 				v139 = uint32(*at32(base, int64(v134)+4))
 				v141 = int64(*at32(base, int64(v139)+8))
@@ -25933,7 +26007,7 @@ execute:
 				v144 = v142 == 0
 				v145 = !v144
 				if v145 {
-					goto l682_433
+					goto l684_433
 				}
 				v147 = uint32(*at32(base, int64(v134)+4))
 				v149 = uint32(*at32(base, int64(v134)+28))
@@ -25942,16 +26016,16 @@ execute:
 				v155 = v153 == 0
 				v156 = !v155
 				if !v156 {
-					goto l682_215
+					goto l684_215
 				}
 				v157 = v149
-				goto l682_226
-			l682_215:
+				goto l684_226
+			l684_215:
 				v159 = uint64(*at64(base, int64(v147)+48))
 				v160 = uint32(v159)
 				v162 = v160 == 0x0
 				if !v162 {
-					goto l682_224
+					goto l684_224
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v163 = call5_MakeTable(t, v147)
@@ -25959,26 +26033,26 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v157 = v163
-				goto l682_226
-			l682_224:
+				goto l684_226
+			l684_224:
 				v157 = v160
-			l682_226:
+			l684_226:
 				v165 = int64(*at32(base, int64(v133)+12))
 				v167 = v165 == 0
 				v168 = !v167
 				if !v168 {
-					goto l682_234
+					goto l684_234
 				}
 				v169 = v165
-				goto l682_237
-			l682_234:
+				goto l684_237
+			l684_234:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v170 = call19_ComputeHash(t, v133)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v169 = v170
-			l682_237:
+			l684_237:
 				v172 = int64(*at32(base, int64(v157)+20))
 				v174 = int64(*at32(base, int64(v157)+16))
 				v175 = v169 & v174
@@ -25986,49 +26060,49 @@ execute:
 				v178 = v172 + v177
 				v179 = int64(*at32(base, int64(v157)+v178))
 				v180 = v179
-			l682_248:
+			l684_248:
 				v182 = v180 == 0
 				v183 = !v182
 				if !v183 {
-					goto l682_359
+					goto l684_359
 				}
 				v184 = uint64(*at64(base, int64(v157)+v180))
 				v185 = 0xfffb000200000000 | uint64(v133)
 				v186 = v184 == v185
 				if v186 {
-					goto l682_313
+					goto l684_313
 				}
 				v188 = v180 + 20
 				v189 = int64(*at32(base, int64(v157)+v188))
 				v190 = v189 == v169
 				if !v190 {
-					goto l682_354
+					goto l684_354
 				}
 				v191 = (uint32(v184>>32) == 0xfffb0002)
 				if !v191 {
-					goto l682_354
+					goto l684_354
 				}
 				v192 = uint32(v184)
 				v194 = int64(*at32(base, int64(v133)+8))
 				v195 = v192 == v133
 				if !v195 {
-					goto l682_270
+					goto l684_270
 				}
 				v196 = v180
-				goto l682_315
-			l682_270:
+				goto l684_315
+			l684_270:
 				v198 = 1 < v194
 				if !v198 {
-					goto l682_354
+					goto l684_354
 				}
 				v200 = int64(*at32(base, int64(v192)+8))
 				v201 = v200 == v194
 				if !v201 {
-					goto l682_354
+					goto l684_354
 				}
 				v203 = 24 < v194
 				if !v203 {
-					goto l682_283
+					goto l684_283
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v204 = call20_EqualLong(t, v192, v133)
@@ -26036,68 +26110,68 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v205 = v204
-				goto l682_312
-			l682_283:
+				goto l684_312
+			l684_283:
 				v207 = int64(*at64(base, int64(v192)+16))
 				v209 = int64(*at64(base, int64(v133)+16))
 				v210 = v207 == v209
 				if !v210 {
-					goto l682_354
+					goto l684_354
 				}
 				v212 = v194 <= 8
 				if !v212 {
-					goto l682_294
+					goto l684_294
 				}
 				v196 = v180
-				goto l682_315
-			l682_294:
+				goto l684_315
+			l684_294:
 				v214 = int64(*at64(base, int64(v192)+24))
 				v216 = int64(*at64(base, int64(v133)+24))
 				v217 = v214 == v216
 				if !v217 {
-					goto l682_354
+					goto l684_354
 				}
 				v219 = v194 <= 16
 				if !v219 {
-					goto l682_305
+					goto l684_305
 				}
 				v196 = v180
-				goto l682_315
-			l682_305:
+				goto l684_315
+			l684_305:
 				v221 = int64(*at64(base, int64(v192)+32))
 				v223 = int64(*at64(base, int64(v133)+32))
 				v224 = v221 == v223
 				v205 = v224
-			l682_312:
+			l684_312:
 				if !v205 {
-					goto l682_354
+					goto l684_354
 				}
-			l682_313:
+			l684_313:
 				v196 = v180
-			l682_315:
+			l684_315:
 				v226 = v196 == 0
 				if v226 {
-					goto l682_359
+					goto l684_359
 				}
 				if !v156 {
-					goto l682_330
+					goto l684_330
 				}
 				v228 = v196 + 8
 				v229 = uint64(*at64(base, int64(v157)+v228))
 				v230 = (uint32(v229>>32) == 0xfffb0030)
 				if v230 {
-					goto l682_359
+					goto l684_359
 				}
 				v231 = (uint32(v229>>32) == 0xfffb0035)
 				if v231 {
-					goto l682_328
+					goto l684_328
 				}
 				v232 = v229
-				goto l682_350
-			l682_328:
+				goto l684_350
+			l684_328:
 				v233 = 0xfffb003000000000
-				goto l682_436
-			l682_330:
+				goto l684_436
+			l684_330:
 				v235 = v196 + 8
 				v236 = uint64(*at64(base, int64(v157)+v235))
 				v237 = int64(v236)
@@ -26105,33 +26179,33 @@ execute:
 				v240 = int64(v239) >> (uint64(32) & 63)
 				v242 = 0 < v240
 				if !v242 {
-					goto l682_343
+					goto l684_343
 				}
 				v243 = uint64(*at64(base, int64(v134)+v240))
 				v232 = v243
-				goto l682_350
-			l682_343:
+				goto l684_350
+			l684_343:
 				v245 = uint32(*at32(base, int64(v134)+24))
 				v247 = 0 - v240
 				v248 = uint64(*at64(base, int64(v245)+v247))
 				v232 = v248
-			l682_350:
+			l684_350:
 				v249 = (uint32(v232>>32) == 0xfffb0035)
 				if v249 {
-					goto l682_359
+					goto l684_359
 				}
 				v233 = v232
-				goto l682_436
-			l682_354:
+				goto l684_436
+			l684_354:
 				v251 = v180 + 16
 				v252 = int64(*at32(base, int64(v157)+v251))
 				v180 = v252
-				goto l682_248
-			l682_359:
+				goto l684_248
+			l684_359:
 				v254 = int64(*at32(base, int64(v133)+8))
 				v256 = v254 == 6
 				if !v256 {
-					goto l682_429
+					goto l684_429
 				}
 				v258 = uint32(*at32(base, int64(v134)+4))
 				v260 = int64(*at32(base, int64(v258)+8))
@@ -26139,7 +26213,7 @@ execute:
 				v264 = v262 & 255
 				v266 = v264 == 1
 				if !v266 {
-					goto l682_429
+					goto l684_429
 				}
 				v269 = uint32(*at32(base, int64(0x0)+6328))
 				v271 = uint64(*at64(base, int64(v269)+760))
@@ -26147,20 +26221,20 @@ execute:
 				v274 = int64(*at32(base, int64(v272)+8))
 				v275 = v133 == v272
 				if v275 {
-					goto l682_424
+					goto l684_424
 				}
 				v277 = 1 < v274
 				if !v277 {
-					goto l682_429
+					goto l684_429
 				}
 				v279 = int64(*at32(base, int64(v133)+8))
 				v280 = v279 == v274
 				if !v280 {
-					goto l682_429
+					goto l684_429
 				}
 				v282 = 24 < v274
 				if !v282 {
-					goto l682_398
+					goto l684_398
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v283 = call20_EqualLong(t, v133, v272)
@@ -26168,70 +26242,70 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v284 = v283
-				goto l682_423
-			l682_398:
+				goto l684_423
+			l684_398:
 				v286 = int64(*at64(base, int64(v133)+16))
 				v288 = int64(*at64(base, int64(v272)+16))
 				v289 = v286 == v288
 				if !v289 {
-					goto l682_429
+					goto l684_429
 				}
 				v291 = v274 <= 8
 				if v291 {
-					goto l682_424
+					goto l684_424
 				}
 				v293 = int64(*at64(base, int64(v133)+24))
 				v295 = int64(*at64(base, int64(v272)+24))
 				v296 = v293 == v295
 				if !v296 {
-					goto l682_429
+					goto l684_429
 				}
 				v298 = v274 <= 16
 				if v298 {
-					goto l682_424
+					goto l684_424
 				}
 				v300 = int64(*at64(base, int64(v133)+32))
 				v302 = int64(*at64(base, int64(v272)+32))
 				v303 = v300 == v302
 				v284 = v303
-			l682_423:
+			l684_423:
 				if !v284 {
-					goto l682_429
+					goto l684_429
 				}
-			l682_424:
+			l684_424:
 				v305 = int64(*at32(base, int64(v134)+8))
 				v306 = uint64(v305)
 				v233 = v306
-				goto l682_436
-			l682_429:
+				goto l684_436
+			l684_429:
 				v308 = uint32(*at32(base, int64(v134)+16))
 				v134 = v308
-				goto l682_188
-			l682_433:
-				goto l681
-			l682_434:
+				goto l684_188
+			l684_433:
+				goto l683
+			l684_434:
 				v233 = 0xfffb003500000000
-			l682_436:
+			l684_436:
 				v311 = uint32(*at32(base, int64(0x0)+6328))
 				v313 = uint64(*at64(base, int64(v311)+656))
 				v314 = v233 == v313
 				v315 = !v314
 				if !v315 {
-					goto l682_445
+					goto l684_445
 				}
-				goto l681
-			l682_445:
+				goto l683
+			l684_445:
 				v316 = (uint32(x0>>32) == 0xfffb0018)
 				if !v316 {
-					goto l682_450
+					goto l684_450
 				}
 				v317 = uint32(x0)
 				v318 = v317
-				goto l682_462
-			l682_450:
+				goto l684_462
+			l684_450:
 				v319 = (uint32(x0>>32) == 0xfffb000f)
 				if !v319 {
-					goto l682_488
+					goto l684_488
 				}
 				v320 = uint32(x0)
 				v322 = uint64(*at64(base, int64(v320)+16))
@@ -26239,18 +26313,18 @@ execute:
 				v325 = v323 == 0x0
 				v326 = !v325
 				if !v326 {
-					goto l682_488
+					goto l684_488
 				}
 				v318 = v323
-			l682_462:
+			l684_462:
 				v328 = v318 == 0x0
 				if v328 {
-					goto l682_486
+					goto l684_486
 				}
 				v330 = uint32(*at32(base, int64(v318)+16))
 				v331 = v330 == v123
 				if v331 {
-					goto l682_484
+					goto l684_484
 				}
 				v334 = uint32(*at32(base, int64(v318)+4))
 				v336 = int64(*at32(base, int64(v334)+8))
@@ -26258,39 +26332,39 @@ execute:
 				v339 = v337 == 0
 				v340 = !v339
 				if v340 {
-					goto l682_483
+					goto l684_483
 				}
 				v342 = uint32(*at32(base, int64(v318)+16))
 				v318 = v342
-				goto l682_462
-			l682_483:
-				goto l681
-			l682_484:
+				goto l684_462
+			l684_483:
+				goto l683
+			l684_484:
 				v343 = true
 				cond = v343
-				goto l677
-			l682_486:
+				goto l679
+			l684_486:
 				v343 = false
 				cond = v343
-				goto l677
-			l682_488:
+				goto l679
+			l684_488:
 				v344 = (uint64(0xfffff1008078)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				v345 = !v344
 				v343 = false
 				if !v345 {
-					goto l682_493
+					goto l684_493
 				}
 				cond = v343
-				goto l677
-			l682_493:
-				goto l681
-			l682_494:
-				goto l681
-			l682_495:
-				goto l681
+				goto l679
+			l684_493:
+				goto l683
+			l684_494:
+				goto l683
+			l684_495:
+				goto l683
 			}
 		}
-	l681:
+	l683:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -26310,7 +26384,7 @@ execute:
 			acc = call65_instanceOfAny(t, x0, x1)
 			goto bounded
 		}
-	l677:
+	l679:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -26343,14 +26417,14 @@ execute:
 			var i0 int64
 			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
 				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l685
+					goto l687
 				}
 				*at16(pc, 2) |= 0x1000
 				i0 = int64(*at64(base, int64(uint32(x0))+8))
 			}
 			a0 := int64(i0)
 			if !(uint32(x1>>32) == 0xfffb0018) {
-				goto l685
+				goto l687
 			}
 			a1 := uint32(x1)
 			{
@@ -26362,7 +26436,7 @@ execute:
 				v5 = int64(*at32(base, int64(v3)+4))
 				v6 = uint64(a0) < uint64(v5)
 				if !v6 {
-					goto l686_17
+					goto l688_17
 				}
 				v8 = a0 + 1
 				v10 = v8 * 8
@@ -26370,20 +26444,20 @@ execute:
 				v12 = (uint32(v11>>32) == 0xfffb0035)
 				v13 = !v12
 				if !v13 {
-					goto l686_16
+					goto l688_16
 				}
 				cond = true
-				goto l684
-			l686_16:
-				goto l685
-			l686_17:
-				goto l685
+				goto l686
+			l688_16:
+				goto l687
+			l688_17:
+				goto l687
 			}
 		}
-	l685:
+	l687:
 		if *at16(pc, 2)&0x2 != 0 { // inNames
 			if !(uint32(x1>>32) == 0xfffb0018) {
-				goto l687
+				goto l689
 			}
 			a1 := uint32(x1)
 			{
@@ -26395,7 +26469,7 @@ execute:
 				v3 = v2
 				v4 = (uint32(x0>>32) == 0xfffb0019)
 				if !v4 {
-					goto l688_7
+					goto l690_7
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v5 = call66_Canonical(t, v2)
@@ -26403,37 +26477,37 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v3 = v5
-				goto l688_9
-			l688_7:
+				goto l690_9
+			l690_7:
 				v6 = (uint64(0x10004)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v6 {
-					goto l688_292
+					goto l690_292
 				}
-			l688_9:
+			l690_9:
 				v8 = int64(*at32(base, int64(v3)+0))
 				v10 = v8 & 2048
 				v12 = v10 == 0
 				v13 = !v12
 				if !v13 {
-					goto l688_22
+					goto l690_22
 				}
 				v15 = uint64(*at64(base, int64(v3)+16))
 				v16 = uint32(v15)
 				v17 = v16
-				goto l688_24
-			l688_22:
+				goto l690_24
+			l690_22:
 				v17 = v3
-			l688_24:
+			l690_24:
 				v19 = int64(*at8(base, int64(v17)+16))
 				v21 = v19 - 48
 				v23 = v21 & 255
 				v25 = uint64(9) < uint64(v23)
 				if !v25 {
-					goto l688_35
+					goto l690_35
 				}
 				v26 = a1
-				goto l688_40
-			l688_35:
+				goto l690_40
+			l690_35:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v27 = call67_IsIndexName(t, v3)
 				base = m.Base()
@@ -26441,13 +26515,13 @@ execute:
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v28 = !v27
 				if !v28 {
-					goto l688_291
+					goto l690_291
 				}
 				v26 = a1
-			l688_40:
+			l690_40:
 				v30 = v26 == 0x0
 				if v30 {
-					goto l688_289
+					goto l690_289
 				}
 				v33 = uint32(*at32(base, int64(v26)+4))
 				v35 = int64(*at32(base, int64(v33)+8))
@@ -26455,7 +26529,7 @@ execute:
 				v38 = v36 == 0
 				v39 = !v38
 				if v39 {
-					goto l688_288
+					goto l690_288
 				}
 				v41 = uint32(*at32(base, int64(v26)+4))
 				v43 = uint32(*at32(base, int64(v26)+28))
@@ -26464,16 +26538,16 @@ execute:
 				v49 = v47 == 0
 				v50 = !v49
 				if !v50 {
-					goto l688_67
+					goto l690_67
 				}
 				v51 = v43
-				goto l688_78
-			l688_67:
+				goto l690_78
+			l690_67:
 				v53 = uint64(*at64(base, int64(v41)+48))
 				v54 = uint32(v53)
 				v56 = v54 == 0x0
 				if !v56 {
-					goto l688_76
+					goto l690_76
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v57 = call5_MakeTable(t, v41)
@@ -26481,26 +26555,26 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v51 = v57
-				goto l688_78
-			l688_76:
+				goto l690_78
+			l690_76:
 				v51 = v54
-			l688_78:
+			l690_78:
 				v59 = int64(*at32(base, int64(v3)+12))
 				v61 = v59 == 0
 				v62 = !v61
 				if !v62 {
-					goto l688_86
+					goto l690_86
 				}
 				v63 = v59
-				goto l688_89
-			l688_86:
+				goto l690_89
+			l690_86:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v64 = call19_ComputeHash(t, v3)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v63 = v64
-			l688_89:
+			l690_89:
 				v66 = int64(*at32(base, int64(v51)+20))
 				v68 = int64(*at32(base, int64(v51)+16))
 				v69 = v63 & v68
@@ -26508,49 +26582,49 @@ execute:
 				v72 = v66 + v71
 				v73 = int64(*at32(base, int64(v51)+v72))
 				v74 = v73
-			l688_100:
+			l690_100:
 				v76 = v74 == 0
 				v77 = !v76
 				if !v77 {
-					goto l688_211
+					goto l690_211
 				}
 				v78 = uint64(*at64(base, int64(v51)+v74))
 				v79 = 0xfffb000200000000 | uint64(v3)
 				v80 = v78 == v79
 				if v80 {
-					goto l688_165
+					goto l690_165
 				}
 				v82 = v74 + 20
 				v83 = int64(*at32(base, int64(v51)+v82))
 				v84 = v83 == v63
 				if !v84 {
-					goto l688_206
+					goto l690_206
 				}
 				v85 = (uint32(v78>>32) == 0xfffb0002)
 				if !v85 {
-					goto l688_206
+					goto l690_206
 				}
 				v86 = uint32(v78)
 				v88 = int64(*at32(base, int64(v3)+8))
 				v89 = v86 == v3
 				if !v89 {
-					goto l688_122
+					goto l690_122
 				}
 				v90 = v74
-				goto l688_167
-			l688_122:
+				goto l690_167
+			l690_122:
 				v92 = 1 < v88
 				if !v92 {
-					goto l688_206
+					goto l690_206
 				}
 				v94 = int64(*at32(base, int64(v86)+8))
 				v95 = v94 == v88
 				if !v95 {
-					goto l688_206
+					goto l690_206
 				}
 				v97 = 24 < v88
 				if !v97 {
-					goto l688_135
+					goto l690_135
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v98 = call20_EqualLong(t, v86, v3)
@@ -26558,69 +26632,69 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v99 = v98
-				goto l688_164
-			l688_135:
+				goto l690_164
+			l690_135:
 				v101 = int64(*at64(base, int64(v86)+16))
 				v103 = int64(*at64(base, int64(v3)+16))
 				v104 = v101 == v103
 				if !v104 {
-					goto l688_206
+					goto l690_206
 				}
 				v106 = v88 <= 8
 				if !v106 {
-					goto l688_146
+					goto l690_146
 				}
 				v90 = v74
-				goto l688_167
-			l688_146:
+				goto l690_167
+			l690_146:
 				v108 = int64(*at64(base, int64(v86)+24))
 				v110 = int64(*at64(base, int64(v3)+24))
 				v111 = v108 == v110
 				if !v111 {
-					goto l688_206
+					goto l690_206
 				}
 				v113 = v88 <= 16
 				if !v113 {
-					goto l688_157
+					goto l690_157
 				}
 				v90 = v74
-				goto l688_167
-			l688_157:
+				goto l690_167
+			l690_157:
 				v115 = int64(*at64(base, int64(v86)+32))
 				v117 = int64(*at64(base, int64(v3)+32))
 				v118 = v115 == v117
 				v99 = v118
-			l688_164:
+			l690_164:
 				if !v99 {
-					goto l688_206
+					goto l690_206
 				}
-			l688_165:
+			l690_165:
 				v90 = v74
-			l688_167:
+			l690_167:
 				v120 = v90 == 0
 				if v120 {
-					goto l688_211
+					goto l690_211
 				}
 				if !v50 {
-					goto l688_182
+					goto l690_182
 				}
 				v122 = v90 + 8
 				v123 = uint64(*at64(base, int64(v51)+v122))
 				v124 = (uint32(v123>>32) == 0xfffb0030)
 				if v124 {
-					goto l688_211
+					goto l690_211
 				}
 				v125 = (uint32(v123>>32) == 0xfffb0035)
 				if v125 {
-					goto l688_180
+					goto l690_180
 				}
 				v126 = v123
-				goto l688_202
-			l688_180:
+				goto l690_202
+			l690_180:
 				v127 = true
 				cond = v127
-				goto l684
-			l688_182:
+				goto l686
+			l690_182:
 				v129 = v90 + 8
 				v130 = uint64(*at64(base, int64(v51)+v129))
 				v131 = int64(v130)
@@ -26628,33 +26702,33 @@ execute:
 				v134 = int64(v133) >> (uint64(32) & 63)
 				v136 = 0 < v134
 				if !v136 {
-					goto l688_195
+					goto l690_195
 				}
 				v137 = uint64(*at64(base, int64(v26)+v134))
 				v126 = v137
-				goto l688_202
-			l688_195:
+				goto l690_202
+			l690_195:
 				v139 = uint32(*at32(base, int64(v26)+24))
 				v141 = 0 - v134
 				v142 = uint64(*at64(base, int64(v139)+v141))
 				v126 = v142
-			l688_202:
+			l690_202:
 				v143 = (uint32(v126>>32) == 0xfffb0035)
 				if v143 {
-					goto l688_211
+					goto l690_211
 				}
 				v144 = v126
-				goto l688_281
-			l688_206:
+				goto l690_281
+			l690_206:
 				v146 = v74 + 16
 				v147 = int64(*at32(base, int64(v51)+v146))
 				v74 = v147
-				goto l688_100
-			l688_211:
+				goto l690_100
+			l690_211:
 				v149 = int64(*at32(base, int64(v3)+8))
 				v151 = v149 == 6
 				if !v151 {
-					goto l688_284
+					goto l690_284
 				}
 				v153 = uint32(*at32(base, int64(v26)+4))
 				v155 = int64(*at32(base, int64(v153)+8))
@@ -26662,7 +26736,7 @@ execute:
 				v159 = v157 & 255
 				v161 = v159 == 1
 				if !v161 {
-					goto l688_284
+					goto l690_284
 				}
 				v164 = uint32(*at32(base, int64(0x0)+6328))
 				v166 = uint64(*at64(base, int64(v164)+760))
@@ -26670,20 +26744,20 @@ execute:
 				v169 = int64(*at32(base, int64(v167)+8))
 				v170 = v3 == v167
 				if v170 {
-					goto l688_276
+					goto l690_276
 				}
 				v172 = 1 < v169
 				if !v172 {
-					goto l688_284
+					goto l690_284
 				}
 				v174 = int64(*at32(base, int64(v3)+8))
 				v175 = v174 == v169
 				if !v175 {
-					goto l688_284
+					goto l690_284
 				}
 				v177 = 24 < v169
 				if !v177 {
-					goto l688_250
+					goto l690_250
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v178 = call20_EqualLong(t, v3, v167)
@@ -26691,62 +26765,62 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v179 = v178
-				goto l688_275
-			l688_250:
+				goto l690_275
+			l690_250:
 				v181 = int64(*at64(base, int64(v3)+16))
 				v183 = int64(*at64(base, int64(v167)+16))
 				v184 = v181 == v183
 				if !v184 {
-					goto l688_284
+					goto l690_284
 				}
 				v186 = v169 <= 8
 				if v186 {
-					goto l688_276
+					goto l690_276
 				}
 				v188 = int64(*at64(base, int64(v3)+24))
 				v190 = int64(*at64(base, int64(v167)+24))
 				v191 = v188 == v190
 				if !v191 {
-					goto l688_284
+					goto l690_284
 				}
 				v193 = v169 <= 16
 				if v193 {
-					goto l688_276
+					goto l690_276
 				}
 				v195 = int64(*at64(base, int64(v3)+32))
 				v197 = int64(*at64(base, int64(v167)+32))
 				v198 = v195 == v197
 				v179 = v198
-			l688_275:
+			l690_275:
 				if !v179 {
-					goto l688_284
+					goto l690_284
 				}
-			l688_276:
+			l690_276:
 				v200 = int64(*at32(base, int64(v26)+8))
 				v201 = uint64(v200)
 				v144 = v201
-			l688_281:
+			l690_281:
 				v202 = (uint32(v144>>32) == 0xfffb0035)
 				v203 = !v202
 				cond = v203
-				goto l684
-			l688_284:
+				goto l686
+			l690_284:
 				v205 = uint32(*at32(base, int64(v26)+16))
 				v26 = v205
-				goto l688_40
-			l688_288:
-				goto l687
-			l688_289:
+				goto l690_40
+			l690_288:
+				goto l689
+			l690_289:
 				v127 = false
 				cond = v127
-				goto l684
-			l688_291:
-				goto l687
-			l688_292:
-				goto l687
+				goto l686
+			l690_291:
+				goto l689
+			l690_292:
+				goto l689
 			}
 		}
-	l687:
+	l689:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -26766,7 +26840,7 @@ execute:
 			acc = call68_inAny(t, x0, x1)
 			goto bounded
 		}
-	l684:
+	l686:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -26799,16 +26873,16 @@ execute:
 				var v1 bool
 				v1 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 				if !v1 {
-					goto l692_3
+					goto l694_3
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l692_3:
-				goto l691
+			l694_3:
+				goto l693
 			}
 		}
-	l691:
+	l693:
 		if *at16(pc, 2)&0x2 != 0 { // boolToNumber
 			{
 				var v2, v3, v9, v11, v12, v13, v15, v17, v19, v23, v24, v26, v27, v31, v33, v34 int64
@@ -26817,40 +26891,40 @@ execute:
 				var v36 uint64
 				v1 = (int64(x0)<<14>>14 == int64(x0))
 				if !v1 {
-					goto l694_5
+					goto l696_5
 				}
 				v2 = int64(x0)
 				v3 = v2
-				goto l694_54
-			l694_5:
+				goto l696_54
+			l696_5:
 				v4 = (x0>>48-2 < 0xfff9)
 				if !v4 {
-					goto l694_48
+					goto l696_48
 				}
 				v5 = math.Float64frombits(x0 - 0x2000000000000)
 				v6 = math.Float64frombits(math.Float64bits(v5) &^ (1 << 63))
 				v7 = 9.223372036854776e+18
 				v8 = v6 < v7
 				if !v8 {
-					goto l694_18
+					goto l696_18
 				}
 				v9 = int64(v5)
 				v11 = int64(uint64(v9) << (uint64(32) & 63))
 				v12 = int64(v11) >> (uint64(32) & 63)
 				v3 = v12
-				goto l694_54
-			l694_18:
+				goto l696_54
+			l696_18:
 				v13 = int64(math.Float64bits(v5))
 				v15 = int64(uint64(v13) >> (uint64(52) & 63))
 				v17 = v15 & 2047
 				v19 = v17 - 1075
 				v21 = uint64(32) <= uint64(v19)
 				if !v21 {
-					goto l694_30
+					goto l696_30
 				}
 				v3 = 0
-				goto l694_54
-			l694_30:
+				goto l696_54
+			l696_30:
 				v23 = v19 & 63
 				v24 = int64(uint64(v13) << (uint64(v23) & 63))
 				v26 = int64(uint64(v24) << (uint64(32) & 63))
@@ -26858,39 +26932,39 @@ execute:
 				v28 = 0
 				v29 = v5 < v28
 				if !v29 {
-					goto l694_46
+					goto l696_46
 				}
 				v31 = 0 - v27
 				v33 = int64(uint64(v31) << (uint64(32) & 63))
 				v34 = int64(v33) >> (uint64(32) & 63)
 				v3 = v34
-				goto l694_54
-			l694_46:
+				goto l696_54
+			l696_46:
 				v3 = v27
-				goto l694_54
-			l694_48:
+				goto l696_54
+			l696_48:
 				v35 = (uint32(x0>>32) == 0xfffb0032)
 				if !v35 {
-					goto l694_52
+					goto l696_52
 				}
 				v3 = 1
-				goto l694_54
-			l694_52:
+				goto l696_54
+			l696_52:
 				v3 = 0
-			l694_54:
+			l696_54:
 				v36 = uint64(v3)
 				v37 = (uint32(x0>>32)-0xfffb0031 < 2)
 				if !v37 {
-					goto l694_58
+					goto l696_58
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v36
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l694_58:
-				goto l693
+			l696_58:
+				goto l695
 			}
 		}
-	l693:
+	l695:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -26916,16 +26990,16 @@ execute:
 				var v1 bool
 				v1 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 				if !v1 {
-					goto l698_3
+					goto l700_3
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l698_3:
-				goto l697
+			l700_3:
+				goto l699
 			}
 		}
-	l697:
+	l699:
 		if *at16(pc, 2)&0x2 != 0 { // boolToNumber
 			{
 				var v2, v3, v9, v11, v12, v13, v15, v17, v19, v23, v24, v26, v27, v31, v33, v34 int64
@@ -26934,40 +27008,40 @@ execute:
 				var v36 uint64
 				v1 = (int64(x0)<<14>>14 == int64(x0))
 				if !v1 {
-					goto l700_5
+					goto l702_5
 				}
 				v2 = int64(x0)
 				v3 = v2
-				goto l700_54
-			l700_5:
+				goto l702_54
+			l702_5:
 				v4 = (x0>>48-2 < 0xfff9)
 				if !v4 {
-					goto l700_48
+					goto l702_48
 				}
 				v5 = math.Float64frombits(x0 - 0x2000000000000)
 				v6 = math.Float64frombits(math.Float64bits(v5) &^ (1 << 63))
 				v7 = 9.223372036854776e+18
 				v8 = v6 < v7
 				if !v8 {
-					goto l700_18
+					goto l702_18
 				}
 				v9 = int64(v5)
 				v11 = int64(uint64(v9) << (uint64(32) & 63))
 				v12 = int64(v11) >> (uint64(32) & 63)
 				v3 = v12
-				goto l700_54
-			l700_18:
+				goto l702_54
+			l702_18:
 				v13 = int64(math.Float64bits(v5))
 				v15 = int64(uint64(v13) >> (uint64(52) & 63))
 				v17 = v15 & 2047
 				v19 = v17 - 1075
 				v21 = uint64(32) <= uint64(v19)
 				if !v21 {
-					goto l700_30
+					goto l702_30
 				}
 				v3 = 0
-				goto l700_54
-			l700_30:
+				goto l702_54
+			l702_30:
 				v23 = v19 & 63
 				v24 = int64(uint64(v13) << (uint64(v23) & 63))
 				v26 = int64(uint64(v24) << (uint64(32) & 63))
@@ -26975,39 +27049,39 @@ execute:
 				v28 = 0
 				v29 = v5 < v28
 				if !v29 {
-					goto l700_46
+					goto l702_46
 				}
 				v31 = 0 - v27
 				v33 = int64(uint64(v31) << (uint64(32) & 63))
 				v34 = int64(v33) >> (uint64(32) & 63)
 				v3 = v34
-				goto l700_54
-			l700_46:
+				goto l702_54
+			l702_46:
 				v3 = v27
-				goto l700_54
-			l700_48:
+				goto l702_54
+			l702_48:
 				v35 = (uint32(x0>>32) == 0xfffb0032)
 				if !v35 {
-					goto l700_52
+					goto l702_52
 				}
 				v3 = 1
-				goto l700_54
-			l700_52:
+				goto l702_54
+			l702_52:
 				v3 = 0
-			l700_54:
+			l702_54:
 				v36 = uint64(v3)
 				v37 = (uint32(x0>>32)-0xfffb0031 < 2)
 				if !v37 {
-					goto l700_58
+					goto l702_58
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v36
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l700_58:
-				goto l699
+			l702_58:
+				goto l701
 			}
 		}
-	l699:
+	l701:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -27033,21 +27107,21 @@ execute:
 				var v1 bool
 				v1 = (uint64(0x2000004)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v1 {
-					goto l704_3
+					goto l706_3
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l704_3:
-				goto l703
+			l706_3:
+				goto l705
 			}
 		}
-	l703:
+	l705:
 		if *at16(pc, 2)&0x2 != 0 { // intToString
 			var i0 int64
 			if i0 = int64(x0); !(int64(x0)<<14>>14 == int64(x0)) {
 				if !(uint32(x0>>32) == 0xfffb0001) {
-					goto l705
+					goto l707
 				}
 				*at16(pc, 2) |= 0x1000
 				i0 = int64(*at64(base, int64(uint32(x0))+8))
@@ -27060,7 +27134,7 @@ execute:
 				var v14 uint32
 				v2 = uint64(a0) < uint64(10)
 				if !v2 {
-					goto l706_17
+					goto l708_17
 				}
 				v4 = a0 & 255
 				v6 = 48 + v4
@@ -27073,7 +27147,7 @@ execute:
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v15
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l706_17:
+			l708_17:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v16 = call22_FormatInt(t, a0)
 				base = m.Base()
@@ -27084,10 +27158,10 @@ execute:
 				goto dispatch
 			}
 		}
-	l705:
+	l707:
 		if *at16(pc, 2)&0x4 != 0 { // floatToString
 			if !(x0>>48-2 < 0xfff9) {
-				goto l707
+				goto l709
 			}
 			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			{
@@ -27102,7 +27176,7 @@ execute:
 				goto dispatch
 			}
 		}
-	l707:
+	l709:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -27129,16 +27203,16 @@ execute:
 				v1 = (uint64(0xfffff1008078)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				v2 = !v1
 				if !v2 {
-					goto l712_4
+					goto l714_4
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l712_4:
-				goto l711
+			l714_4:
+				goto l713
 			}
 		}
-	l711:
+	l713:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -27164,16 +27238,16 @@ execute:
 				var v1 bool
 				v1 = (uint64(0xfffff1008078)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v1 {
-					goto l716_3
+					goto l718_3
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l716_3:
-				goto l715
+			l718_3:
+				goto l717
 			}
 		}
-	l715:
+	l717:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -27199,16 +27273,16 @@ execute:
 				var v1 bool
 				v1 = (uint64(0xfffff1008078)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v1 {
-					goto l720_3
+					goto l722_3
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l720_3:
-				goto l719
+			l722_3:
+				goto l721
 			}
 		}
-	l719:
+	l721:
 		if *at16(pc, 2)&0x2 != 0 { // globalThis
 			{
 				var v6 bool
@@ -27218,16 +27292,16 @@ execute:
 				v5 = uint64(*at64(base, int64(v3)+568))
 				v6 = (uint64(0x11000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v6 {
-					goto l722_8
+					goto l724_8
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v5
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l722_8:
-				goto l721
+			l724_8:
+				goto l723
 			}
 		}
-	l721:
+	l723:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -27256,55 +27330,55 @@ execute:
 			var v13 uint32
 			v1 = (uint64(0x2000004)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			if !v1 {
-				goto l725_4
+				goto l727_4
 			}
 			v2 = 4
-			goto l725_30
-		l725_4:
+			goto l727_30
+		l727_4:
 			v3 = (int64(x0)<<14>>14 == int64(x0) || x0>>48-2 < 0xfff9)
 			if !v3 {
-				goto l725_8
+				goto l727_8
 			}
 			v2 = 3
-			goto l725_30
-		l725_8:
+			goto l727_30
+		l727_8:
 			v4 = (uint32(x0>>32) == 0xfffb0030)
 			if !v4 {
-				goto l725_12
+				goto l727_12
 			}
 			v2 = 0
-			goto l725_30
-		l725_12:
+			goto l727_30
+		l727_12:
 			v5 = (uint64(0x8010)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			if !v5 {
-				goto l725_16
+				goto l727_16
 			}
 			v2 = 7
-			goto l725_30
-		l725_16:
+			goto l727_30
+		l727_16:
 			v6 = (uint32(x0>>32)-0xfffb0031 < 2)
 			if !v6 {
-				goto l725_20
+				goto l727_20
 			}
 			v2 = 2
-			goto l725_30
-		l725_20:
+			goto l727_30
+		l727_20:
 			v7 = (uint32(x0>>32) == 0xfffb0010)
 			if !v7 {
-				goto l725_24
+				goto l727_24
 			}
 			v2 = 5
-			goto l725_30
-		l725_24:
+			goto l727_30
+		l727_24:
 			v8 = (uint32(x0>>32) == 0xfffb001a)
 			if !v8 {
-				goto l725_28
+				goto l727_28
 			}
 			v2 = 6
-			goto l725_30
-		l725_28:
+			goto l727_30
+		l727_28:
 			v2 = 1
-		l725_30:
+		l727_30:
 			v10 = 119 + v2
 			v13 = uint32(*at32(base, int64(0x0)+6328))
 			v15 = 1 + v10
@@ -27322,15 +27396,15 @@ execute:
 				var v2 bool
 				v2 = (uint64(0xfffff1008078)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v2 {
-					goto l728_3
+					goto l730_3
 				}
 				pc = unsafe.Add(pc, 16)
 				goto dispatch
-			l728_3:
-				goto l727
+			l730_3:
+				goto l729
 			}
 		}
-	l727:
+	l729:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -27358,15 +27432,15 @@ execute:
 				v1 = (uint64(0x11000000000000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				v2 = !v1
 				if !v2 {
-					goto l732_4
+					goto l734_4
 				}
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l732_4:
-				goto l731
+			l734_4:
+				goto l733
 			}
 		}
-	l731:
+	l733:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -27403,16 +27477,16 @@ execute:
 				var v7, v17 uint32
 				v0 = 0
 				v1 = 0
-			l738_3:
+			l740_3:
 				v2 = int64(*at16(pc, 6))
 				v3 = v1 < v2
 				if !v3 {
-					goto l738_20
+					goto l740_20
 				}
 				v4 = *at64(fp, 8+8*int64(*at16(pc, 16+2*v1)))
 				v5 = (uint32(v4>>32) == 0xfffb0002)
 				if !v5 {
-					goto l738_19
+					goto l740_19
 				}
 				v6 = *at64(fp, 8+8*int64(*at16(pc, 16+2*v1)))
 				v7 = uint32(v6)
@@ -27421,21 +27495,21 @@ execute:
 				v12 = v1 + 1
 				v0 = v10
 				v1 = v12
-				goto l738_3
-			l738_19:
-				goto l737
-			l738_20:
+				goto l740_3
+			l740_19:
+				goto l739
+			l740_20:
 				v14 = v0 < 2
 				if v14 {
-					goto l738_26
+					goto l740_26
 				}
 				v16 = 256 < v0
 				if !v16 {
-					goto l738_27
+					goto l740_27
 				}
-			l738_26:
-				goto l737
-			l738_27:
+			l740_26:
+				goto l739
+			l740_27:
 				n = int64(*at16(pc, 6))
 				for i := range n {
 					*at64(base, -8392704+8*i) = *at64(fp, 8+8*int64(*at16(pc, 16+2*i)))
@@ -27451,7 +27525,7 @@ execute:
 				goto dispatch
 			}
 		}
-	l737:
+	l739:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -27480,19 +27554,19 @@ execute:
 				var v1 bool
 				v1 = (int64(x0)<<14>>14 == int64(x0))
 				if !v1 {
-					goto l742_3
+					goto l744_3
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l742_3:
-				goto l741
+			l744_3:
+				goto l743
 			}
 		}
-	l741:
+	l743:
 		if *at16(pc, 2)&0x2 != 0 { // importFloat
 			if !(x0>>48-2 < 0xfff9) {
-				goto l743
+				goto l745
 			}
 			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			{
@@ -27503,10 +27577,10 @@ execute:
 				goto dispatch
 			}
 		}
-	l743:
+	l745:
 		if *at16(pc, 2)&0x4 != 0 { // crossObject
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l745
+				goto l747
 			}
 			a0 := uint32(x0)
 			{
@@ -27517,38 +27591,38 @@ execute:
 				goto dispatch
 			}
 		}
-	l745:
+	l747:
 		if *at16(pc, 2)&0x8 != 0 { // crossTable
 			{
 				var v1 bool
 				v1 = (uint32(x0>>32) == 0xfffb0003)
 				if !v1 {
-					goto l748_3
+					goto l750_3
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l748_3:
-				goto l747
+			l750_3:
+				goto l749
 			}
 		}
-	l747:
+	l749:
 		if *at16(pc, 2)&0x10 != 0 { // importPlain
 			{
 				var v1, v2 bool
 				v1 = (uint64(0x46)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				v2 = !v1
 				if !v2 {
-					goto l750_4
+					goto l752_4
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l750_4:
-				goto l749
+			l752_4:
+				goto l751
 			}
 		}
-	l749:
+	l751:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -27569,66 +27643,66 @@ execute:
 			var v3, v17, v18, v32, v33, v44, v45 uint32
 			v1 = (uint64(0x46)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			if !v1 {
-				goto l751_86
+				goto l753_86
 			}
 			v2 = (uint32(x0>>32) == 0xfffb0002)
 			if !v2 {
-				goto l751_58
+				goto l753_58
 			}
 			v3 = uint32(x0)
 			v5 = int64(*at32(base, int64(v3)+8))
 			v7 = 16 < v5
 			if v7 {
-				goto l751_84
+				goto l753_84
 			}
 			v9 = int64(*at32(base, int64(v3)+0))
 			v11 = v9 & 2048
 			v13 = v11 == 0
 			v14 = !v13
 			if !v14 {
-				goto l751_23
+				goto l753_23
 			}
 			v16 = uint64(*at64(base, int64(v3)+16))
 			v17 = uint32(v16)
 			v18 = v17
-			goto l751_25
-		l751_23:
+			goto l753_25
+		l753_23:
 			v18 = v3
-		l751_25:
+		l753_25:
 			v20 = int64(*at64(base, int64(v18)+16))
 			v22 = 8 < v5
 			if !v22 {
-				goto l751_50
+				goto l753_50
 			}
 			v24 = int64(*at32(base, int64(v3)+0))
 			v26 = v24 & 2048
 			v28 = v26 == 0
 			v29 = !v28
 			if !v29 {
-				goto l751_43
+				goto l753_43
 			}
 			v31 = uint64(*at64(base, int64(v3)+16))
 			v32 = uint32(v31)
 			v33 = v32
-			goto l751_45
-		l751_43:
+			goto l753_45
+		l753_43:
 			v33 = v3
-		l751_45:
+		l753_45:
 			v35 = int64(*at64(base, int64(v33)+24))
 			v36 = v20 | v35
 			v37 = v36
-			goto l751_52
-		l751_50:
+			goto l753_52
+		l753_50:
 			v37 = v20
-		l751_52:
+		l753_52:
 			v39 = v37 & -9187201950435737472
 			v41 = v39 == 0
 			v42 = v41
-			goto l751_82
-		l751_58:
+			goto l753_82
+		l753_58:
 			v43 = (uint32(x0>>32) == 0xfffb0006)
 			if !v43 {
-				goto l751_84
+				goto l753_84
 			}
 			v44 = uint32(x0)
 			v45 = uint32(x0)
@@ -27637,7 +27711,7 @@ execute:
 			v51 = v49 - 2
 			v53 = v51 == 3
 			if !v53 {
-				goto l751_84
+				goto l753_84
 			}
 			v55 = uint64(*at64(base, int64(v44)+24))
 			v56 = int64(v55)
@@ -27646,14 +27720,14 @@ execute:
 			v61 = !v60
 			v62 = !v61
 			v42 = v62
-		l751_82:
+		l753_82:
 			if !v42 {
-				goto l751_84
+				goto l753_84
 			}
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l751_84:
+		l753_84:
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			v63 = call17_ImportInGo(t, x0)
 			base = m.Base()
@@ -27662,7 +27736,7 @@ execute:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v63
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l751_86:
+		l753_86:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
@@ -27674,19 +27748,19 @@ execute:
 				var v1 bool
 				v1 = (int64(x0)<<14>>14 == int64(x0))
 				if !v1 {
-					goto l754_3
+					goto l756_3
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l754_3:
-				goto l753
+			l756_3:
+				goto l755
 			}
 		}
-	l753:
+	l755:
 		if *at16(pc, 2)&0x2 != 0 { // crossObject
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l755
+				goto l757
 			}
 			a0 := uint32(x0)
 			{
@@ -27697,41 +27771,41 @@ execute:
 				goto dispatch
 			}
 		}
-	l755:
+	l757:
 		if *at16(pc, 2)&0x4 != 0 { // crossTable
 			{
 				var v1 bool
 				v1 = (uint32(x0>>32) == 0xfffb0003)
 				if !v1 {
-					goto l758_3
+					goto l760_3
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l758_3:
-				goto l757
+			l760_3:
+				goto l759
 			}
 		}
-	l757:
+	l759:
 		if *at16(pc, 2)&0x8 != 0 { // exportPlain
 			{
 				var v1, v2 bool
 				v1 = (x0>>48-2 < 0xfff9 || uint64(0x10000006010000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				v2 = !v1
 				if !v2 {
-					goto l760_4
+					goto l762_4
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l760_4:
-				goto l759
+			l762_4:
+				goto l761
 			}
 		}
-	l759:
+	l761:
 		if *at16(pc, 2)&0x10 != 0 { // exportFraction
 			if !(x0>>48-2 < 0xfff9) {
-				goto l761
+				goto l763
 			}
 			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			{
@@ -27743,40 +27817,40 @@ execute:
 				v2 = math.Trunc(a0)
 				v3 = v2 == a0
 				if !v3 {
-					goto l762_17
+					goto l764_17
 				}
 				v4 = math.Float64frombits(math.Float64bits(a0) &^ (1 << 63))
 				v5 = 9.007199254740991e+15
 				v6 = v4 <= v5
 				if !v6 {
-					goto l762_16
+					goto l764_16
 				}
 				v7 = int64(math.Float64bits(a0))
 				v9 = v7 == -9223372036854775808
 				v10 = !v9
 				v11 = !v10
 				if !v11 {
-					goto l762_15
+					goto l764_15
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v1
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l762_15:
-				goto l761
-			l762_16:
+			l764_15:
+				goto l763
+			l764_16:
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v1
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l762_17:
+			l764_17:
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v1
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
 			}
 		}
-	l761:
+	l763:
 		if *at16(pc, 2)&0x20 != 0 { // exportWhole
 			if !(x0>>48-2 < 0xfff9) {
-				goto l763
+				goto l765
 			}
 			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			{
@@ -27787,19 +27861,19 @@ execute:
 				v1 = math.Trunc(a0)
 				v2 = v1 == a0
 				if !v2 {
-					goto l764_17
+					goto l766_17
 				}
 				v3 = math.Float64frombits(math.Float64bits(a0) &^ (1 << 63))
 				v4 = 9.007199254740991e+15
 				v5 = v3 <= v4
 				if !v5 {
-					goto l764_16
+					goto l766_16
 				}
 				v6 = int64(math.Float64bits(a0))
 				v8 = v6 == -9223372036854775808
 				v9 = !v8
 				if !v9 {
-					goto l764_15
+					goto l766_15
 				}
 				v10 = int64(a0)
 				if v11 = uint64(v10); !(int64(v10)<<14>>14 == int64(v10)) {
@@ -27812,15 +27886,15 @@ execute:
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v11
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l764_15:
-				goto l763
-			l764_16:
-				goto l763
-			l764_17:
-				goto l763
+			l766_15:
+				goto l765
+			l766_16:
+				goto l765
+			l766_17:
+				goto l765
 			}
 		}
-	l763:
+	l765:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -27841,37 +27915,37 @@ execute:
 			var v17, v18 uint64
 			v1 = (x0>>48-2 < 0xfff9 || uint64(0x10000006010000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			if !v1 {
-				goto l765_30
+				goto l767_30
 			}
 			v2 = (uint32(x0>>32) == 0xfffb0034)
 			if !v2 {
-				goto l765_6
+				goto l767_6
 			}
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = 0xfffb003000000000
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l765_6:
+		l767_6:
 			v4 = (x0>>48-2 < 0xfff9)
 			if !v4 {
-				goto l765_28
+				goto l767_28
 			}
 			v5 = math.Float64frombits(x0 - 0x2000000000000)
 			v6 = math.Trunc(v5)
 			v7 = v6 == v5
 			if !v7 {
-				goto l765_27
+				goto l767_27
 			}
 			v8 = math.Float64frombits(math.Float64bits(v5) &^ (1 << 63))
 			v9 = 9.007199254740991e+15
 			v10 = v8 <= v9
 			if !v10 {
-				goto l765_26
+				goto l767_26
 			}
 			v11 = int64(math.Float64bits(v5))
 			v13 = v11 == -9223372036854775808
 			v14 = !v13
 			if !v14 {
-				goto l765_25
+				goto l767_25
 			}
 			v15 = math.Float64frombits(x0 - 0x2000000000000)
 			v16 = int64(v15)
@@ -27885,19 +27959,19 @@ execute:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v17
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l765_25:
+		l767_25:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l765_26:
+		l767_26:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l765_27:
+		l767_27:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l765_28:
+		l767_28:
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			v18 = call81_ExportInGo(t, x0)
 			base = m.Base()
@@ -27906,7 +27980,7 @@ execute:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v18
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l765_30:
+		l767_30:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
@@ -27918,19 +27992,19 @@ execute:
 				var v1 bool
 				v1 = (int64(x0)<<14>>14 == int64(x0))
 				if !v1 {
-					goto l768_3
+					goto l770_3
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l768_3:
-				goto l767
+			l770_3:
+				goto l769
 			}
 		}
-	l767:
+	l769:
 		if *at16(pc, 2)&0x2 != 0 { // importFloat
 			if !(x0>>48-2 < 0xfff9) {
-				goto l769
+				goto l771
 			}
 			a0 := math.Float64frombits(x0 - 0x2000000000000)
 			{
@@ -27941,23 +28015,23 @@ execute:
 				goto dispatch
 			}
 		}
-	l769:
+	l771:
 		if *at16(pc, 2)&0x4 != 0 { // importPlainResult
 			{
 				var v1, v2 bool
 				v1 = (uint64(0xc6)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				v2 = !v1
 				if !v2 {
-					goto l772_4
+					goto l774_4
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l772_4:
-				goto l771
+			l774_4:
+				goto l773
 			}
 		}
-	l771:
+	l773:
 		if *at16(pc, 2)&0x8 != 0 { // importResult
 			{
 				var v4, v16, v20, v22, v31, v35, v37, v46, v47, v48, v50, v58, v60, v62, v67, v69 int64
@@ -27966,89 +28040,89 @@ execute:
 				var v2, v8, v14, v28, v29, v43, v44, v55, v56 uint32
 				v1 = (uint32(x0>>32) == 0xfffb0007)
 				if !v1 {
-					goto l774_9
+					goto l776_9
 				}
 				v2 = uint32(x0)
 				v4 = int64(*at32(base, int64(v2)+4))
 				v6 = 1 < v4
 				if !v6 {
-					goto l774_9
+					goto l776_9
 				}
-				goto l773
-			l774_9:
+				goto l775
+			l776_9:
 				v7 = (uint32(x0>>32) == 0xfffb0007)
 				if !v7 {
-					goto l774_16
+					goto l776_16
 				}
 				v8 = uint32(x0)
 				v10 = uint64(*at64(base, int64(v8)+8))
 				v11 = v10
-				goto l774_18
-			l774_16:
+				goto l776_18
+			l776_16:
 				v11 = x0
-			l774_18:
+			l776_18:
 				v12 = (uint64(0x46)>>(uint32(v11>>32)-0xfffb0000)&1 != 0)
 				if !v12 {
-					goto l774_104
+					goto l776_104
 				}
 				v13 = (uint32(v11>>32) == 0xfffb0002)
 				if !v13 {
-					goto l774_76
+					goto l776_76
 				}
 				v14 = uint32(v11)
 				v16 = int64(*at32(base, int64(v14)+8))
 				v18 = 16 < v16
 				if v18 {
-					goto l774_102
+					goto l776_102
 				}
 				v20 = int64(*at32(base, int64(v14)+0))
 				v22 = v20 & 2048
 				v24 = v22 == 0
 				v25 = !v24
 				if !v25 {
-					goto l774_41
+					goto l776_41
 				}
 				v27 = uint64(*at64(base, int64(v14)+16))
 				v28 = uint32(v27)
 				v29 = v28
-				goto l774_43
-			l774_41:
+				goto l776_43
+			l776_41:
 				v29 = v14
-			l774_43:
+			l776_43:
 				v31 = int64(*at64(base, int64(v29)+16))
 				v33 = 8 < v16
 				if !v33 {
-					goto l774_68
+					goto l776_68
 				}
 				v35 = int64(*at32(base, int64(v14)+0))
 				v37 = v35 & 2048
 				v39 = v37 == 0
 				v40 = !v39
 				if !v40 {
-					goto l774_61
+					goto l776_61
 				}
 				v42 = uint64(*at64(base, int64(v14)+16))
 				v43 = uint32(v42)
 				v44 = v43
-				goto l774_63
-			l774_61:
+				goto l776_63
+			l776_61:
 				v44 = v14
-			l774_63:
+			l776_63:
 				v46 = int64(*at64(base, int64(v44)+24))
 				v47 = v31 | v46
 				v48 = v47
-				goto l774_70
-			l774_68:
+				goto l776_70
+			l776_68:
 				v48 = v31
-			l774_70:
+			l776_70:
 				v50 = v48 & -9187201950435737472
 				v52 = v50 == 0
 				v53 = v52
-				goto l774_100
-			l774_76:
+				goto l776_100
+			l776_76:
 				v54 = (uint32(v11>>32) == 0xfffb0006)
 				if !v54 {
-					goto l774_102
+					goto l776_102
 				}
 				v55 = uint32(v11)
 				v56 = uint32(v11)
@@ -28057,7 +28131,7 @@ execute:
 				v62 = v60 - 2
 				v64 = v62 == 3
 				if !v64 {
-					goto l774_102
+					goto l776_102
 				}
 				v66 = uint64(*at64(base, int64(v55)+24))
 				v67 = int64(v66)
@@ -28066,14 +28140,14 @@ execute:
 				v72 = !v71
 				v73 = !v72
 				v53 = v73
-			l774_100:
+			l776_100:
 				if !v53 {
-					goto l774_102
+					goto l776_102
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v11
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l774_102:
+			l776_102:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v74 = call17_ImportInGo(t, v11)
 				base = m.Base()
@@ -28082,13 +28156,13 @@ execute:
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v74
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l774_104:
+			l776_104:
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v11
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
 			}
 		}
-	l773:
+	l775:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -28117,15 +28191,15 @@ execute:
 				var v2 uint32
 				v1 = (uint32(x0>>32) == 0xfffb0007)
 				if !v1 {
-					goto l778_23
+					goto l780_23
 				}
 				v2 = uint32(x0)
 				v3 = 0
-			l778_5:
+			l780_5:
 				v5 = int64(*at32(base, int64(v2)+4))
 				v6 = v3 < v5
 				if !v6 {
-					goto l778_22
+					goto l780_22
 				}
 				v8 = v3 + 1
 				v10 = v8 * 8
@@ -28133,31 +28207,31 @@ execute:
 				v12 = (uint64(0x46)>>(uint32(v11>>32)-0xfffb0000)&1 != 0)
 				v13 = !v12
 				if !v13 {
-					goto l778_21
+					goto l780_21
 				}
 				v15 = v3 + 1
 				v3 = v15
-				goto l778_5
-			l778_21:
-				goto l777
-			l778_22:
+				goto l780_5
+			l780_21:
+				goto l779
+			l780_22:
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l778_23:
+			l780_23:
 				v16 = (uint64(0x46)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				v17 = !v16
 				if !v17 {
-					goto l778_27
+					goto l780_27
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l778_27:
-				goto l777
+			l780_27:
+				goto l779
 			}
 		}
-	l777:
+	l779:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -28178,18 +28252,18 @@ execute:
 			var v2, v13, v30, v44, v45, v59, v60, v71, v72, v101, v115, v116, v130, v131, v142, v143 uint32
 			v1 = (uint32(x0>>32) == 0xfffb0007)
 			if !v1 {
-				goto l779_135
+				goto l781_135
 			}
 			v2 = uint32(x0)
 			v4 = int64(*at32(base, int64(v2)+4))
 			v6 = v4 == 0
 			if !v6 {
-				goto l779_9
+				goto l781_9
 			}
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l779_9:
+		l781_9:
 			v8 = int64(*at32(base, int64(v2)+4))
 			v10 = v8 + 1
 			v12 = v10 * 8
@@ -28206,77 +28280,77 @@ execute:
 			*at32(base, int64(v13)+0) = uint32(775)
 			*at32(base, int64(v13)+4) = uint32(v16)
 			v19 = 0
-		l779_25:
+		l781_25:
 			v21 = int64(*at32(base, int64(v2)+4))
 			v22 = v19 < v21
 			if !v22 {
-				goto l779_133
+				goto l781_133
 			}
 			v24 = v19 + 1
 			v26 = v24 * 8
 			v27 = uint64(*at64(base, int64(v2)+v26))
 			v28 = (uint64(0x46)>>(uint32(v27>>32)-0xfffb0000)&1 != 0)
 			if !v28 {
-				goto l779_122
+				goto l781_122
 			}
 			v29 = (uint32(v27>>32) == 0xfffb0002)
 			if !v29 {
-				goto l779_92
+				goto l781_92
 			}
 			v30 = uint32(v27)
 			v32 = int64(*at32(base, int64(v30)+8))
 			v34 = 16 < v32
 			if v34 {
-				goto l779_119
+				goto l781_119
 			}
 			v36 = int64(*at32(base, int64(v30)+0))
 			v38 = v36 & 2048
 			v40 = v38 == 0
 			v41 = !v40
 			if !v41 {
-				goto l779_57
+				goto l781_57
 			}
 			v43 = uint64(*at64(base, int64(v30)+16))
 			v44 = uint32(v43)
 			v45 = v44
-			goto l779_59
-		l779_57:
+			goto l781_59
+		l781_57:
 			v45 = v30
-		l779_59:
+		l781_59:
 			v47 = int64(*at64(base, int64(v45)+16))
 			v49 = 8 < v32
 			if !v49 {
-				goto l779_84
+				goto l781_84
 			}
 			v51 = int64(*at32(base, int64(v30)+0))
 			v53 = v51 & 2048
 			v55 = v53 == 0
 			v56 = !v55
 			if !v56 {
-				goto l779_77
+				goto l781_77
 			}
 			v58 = uint64(*at64(base, int64(v30)+16))
 			v59 = uint32(v58)
 			v60 = v59
-			goto l779_79
-		l779_77:
+			goto l781_79
+		l781_77:
 			v60 = v30
-		l779_79:
+		l781_79:
 			v62 = int64(*at64(base, int64(v60)+24))
 			v63 = v47 | v62
 			v64 = v63
-			goto l779_86
-		l779_84:
+			goto l781_86
+		l781_84:
 			v64 = v47
-		l779_86:
+		l781_86:
 			v66 = v64 & -9187201950435737472
 			v68 = v66 == 0
 			v69 = v68
-			goto l779_116
-		l779_92:
+			goto l781_116
+		l781_92:
 			v70 = (uint32(v27>>32) == 0xfffb0006)
 			if !v70 {
-				goto l779_119
+				goto l781_119
 			}
 			v71 = uint32(v27)
 			v72 = uint32(v27)
@@ -28285,7 +28359,7 @@ execute:
 			v78 = v76 - 2
 			v80 = v78 == 3
 			if !v80 {
-				goto l779_119
+				goto l781_119
 			}
 			v82 = uint64(*at64(base, int64(v71)+24))
 			v83 = int64(v82)
@@ -28294,97 +28368,97 @@ execute:
 			v88 = !v87
 			v89 = !v88
 			v69 = v89
-		l779_116:
+		l781_116:
 			if !v69 {
-				goto l779_119
+				goto l781_119
 			}
 			v90 = v27
-			goto l779_124
-		l779_119:
+			goto l781_124
+		l781_119:
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			v91 = call17_ImportInGo(t, v27)
 			base = m.Base()
 			fp = unsafe.Add(base, *at32(base, -56))
 			pc = unsafe.Add(base, *at32(fp, 0))
 			v90 = v91
-			goto l779_124
-		l779_122:
+			goto l781_124
+		l781_122:
 			v90 = v27
-		l779_124:
+		l781_124:
 			v93 = v19 + 1
 			v95 = v93 * 8
 			*at64(base, int64(v13)+v95) = uint64(v90)
 			v97 = v19 + 1
 			v19 = v97
-			goto l779_25
-		l779_133:
+			goto l781_25
+		l781_133:
 			v98 = 0xfffb000700000000 | uint64(v13)
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v98
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l779_135:
+		l781_135:
 			v99 = (uint64(0x46)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			if !v99 {
-				goto l779_221
+				goto l781_221
 			}
 			v100 = (uint32(x0>>32) == 0xfffb0002)
 			if !v100 {
-				goto l779_193
+				goto l781_193
 			}
 			v101 = uint32(x0)
 			v103 = int64(*at32(base, int64(v101)+8))
 			v105 = 16 < v103
 			if v105 {
-				goto l779_219
+				goto l781_219
 			}
 			v107 = int64(*at32(base, int64(v101)+0))
 			v109 = v107 & 2048
 			v111 = v109 == 0
 			v112 = !v111
 			if !v112 {
-				goto l779_158
+				goto l781_158
 			}
 			v114 = uint64(*at64(base, int64(v101)+16))
 			v115 = uint32(v114)
 			v116 = v115
-			goto l779_160
-		l779_158:
+			goto l781_160
+		l781_158:
 			v116 = v101
-		l779_160:
+		l781_160:
 			v118 = int64(*at64(base, int64(v116)+16))
 			v120 = 8 < v103
 			if !v120 {
-				goto l779_185
+				goto l781_185
 			}
 			v122 = int64(*at32(base, int64(v101)+0))
 			v124 = v122 & 2048
 			v126 = v124 == 0
 			v127 = !v126
 			if !v127 {
-				goto l779_178
+				goto l781_178
 			}
 			v129 = uint64(*at64(base, int64(v101)+16))
 			v130 = uint32(v129)
 			v131 = v130
-			goto l779_180
-		l779_178:
+			goto l781_180
+		l781_178:
 			v131 = v101
-		l779_180:
+		l781_180:
 			v133 = int64(*at64(base, int64(v131)+24))
 			v134 = v118 | v133
 			v135 = v134
-			goto l779_187
-		l779_185:
+			goto l781_187
+		l781_185:
 			v135 = v118
-		l779_187:
+		l781_187:
 			v137 = v135 & -9187201950435737472
 			v139 = v137 == 0
 			v140 = v139
-			goto l779_217
-		l779_193:
+			goto l781_217
+		l781_193:
 			v141 = (uint32(x0>>32) == 0xfffb0006)
 			if !v141 {
-				goto l779_219
+				goto l781_219
 			}
 			v142 = uint32(x0)
 			v143 = uint32(x0)
@@ -28393,7 +28467,7 @@ execute:
 			v149 = v147 - 2
 			v151 = v149 == 3
 			if !v151 {
-				goto l779_219
+				goto l781_219
 			}
 			v153 = uint64(*at64(base, int64(v142)+24))
 			v154 = int64(v153)
@@ -28402,14 +28476,14 @@ execute:
 			v159 = !v158
 			v160 = !v159
 			v140 = v160
-		l779_217:
+		l781_217:
 			if !v140 {
-				goto l779_219
+				goto l781_219
 			}
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l779_219:
+		l781_219:
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			v161 = call17_ImportInGo(t, x0)
 			base = m.Base()
@@ -28418,7 +28492,7 @@ execute:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v161
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l779_221:
+		l781_221:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
@@ -28434,107 +28508,107 @@ execute:
 				var v2 uint32
 				v1 = (uint32(x0>>32) == 0xfffb0007)
 				if !v1 {
-					goto l782_39
+					goto l784_39
 				}
 				v2 = uint32(x0)
 				v3 = 0
-			l782_5:
+			l784_5:
 				v5 = int64(*at32(base, int64(v2)+4))
 				v6 = v3 < v5
 				if !v6 {
-					goto l782_38
+					goto l784_38
 				}
 				v8 = v3 + 1
 				v10 = v8 * 8
 				v11 = uint64(*at64(base, int64(v2)+v10))
 				v12 = (v11>>48-2 < 0xfff9 || uint64(0x10000006010000)>>(uint32(v11>>32)-0xfffb0000)&1 != 0)
 				if !v12 {
-					goto l782_34
+					goto l784_34
 				}
 				v13 = (v11>>48-2 < 0xfff9)
 				if !v13 {
-					goto l782_33
+					goto l784_33
 				}
 				v14 = math.Float64frombits(v11 - 0x2000000000000)
 				v15 = math.Trunc(v14)
 				v16 = v15 == v14
 				if !v16 {
-					goto l782_34
+					goto l784_34
 				}
 				v17 = math.Float64frombits(math.Float64bits(v14) &^ (1 << 63))
 				v18 = 9.007199254740991e+15
 				v19 = v17 <= v18
 				if !v19 {
-					goto l782_34
+					goto l784_34
 				}
 				v20 = int64(math.Float64bits(v14))
 				v22 = v20 == -9223372036854775808
 				v23 = !v22
 				v24 = !v23
 				if v24 {
-					goto l782_34
+					goto l784_34
 				}
-				goto l781
-			l782_33:
-				goto l781
-			l782_34:
+				goto l783
+			l784_33:
+				goto l783
+			l784_34:
 				v26 = v3 + 1
 				v3 = v26
-				goto l782_5
-			l782_38:
+				goto l784_5
+			l784_38:
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l782_39:
+			l784_39:
 				v27 = (x0>>48-2 < 0xfff9 || uint64(0x10000006010000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 				if !v27 {
-					goto l782_62
+					goto l784_62
 				}
 				v28 = (x0>>48-2 < 0xfff9)
 				if !v28 {
-					goto l782_61
+					goto l784_61
 				}
 				v29 = math.Float64frombits(x0 - 0x2000000000000)
 				v30 = math.Trunc(v29)
 				v31 = v30 == v29
 				if !v31 {
-					goto l782_60
+					goto l784_60
 				}
 				v32 = math.Float64frombits(math.Float64bits(v29) &^ (1 << 63))
 				v33 = 9.007199254740991e+15
 				v34 = v32 <= v33
 				if !v34 {
-					goto l782_59
+					goto l784_59
 				}
 				v35 = int64(math.Float64bits(v29))
 				v37 = v35 == -9223372036854775808
 				v38 = !v37
 				v39 = !v38
 				if !v39 {
-					goto l782_58
+					goto l784_58
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l782_58:
-				goto l781
-			l782_59:
+			l784_58:
+				goto l783
+			l784_59:
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l782_60:
+			l784_60:
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l782_61:
-				goto l781
-			l782_62:
+			l784_61:
+				goto l783
+			l784_62:
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
 			}
 		}
-	l781:
+	l783:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -28556,18 +28630,18 @@ execute:
 			var v2, v13 uint32
 			v1 = (uint32(x0>>32) == 0xfffb0007)
 			if !v1 {
-				goto l783_82
+				goto l785_82
 			}
 			v2 = uint32(x0)
 			v4 = int64(*at32(base, int64(v2)+4))
 			v6 = v4 == 0
 			if !v6 {
-				goto l783_9
+				goto l785_9
 			}
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l783_9:
+		l785_9:
 			v8 = int64(*at32(base, int64(v2)+4))
 			v10 = v8 + 1
 			v12 = v10 * 8
@@ -28584,47 +28658,47 @@ execute:
 			*at32(base, int64(v13)+0) = uint32(775)
 			*at32(base, int64(v13)+4) = uint32(v16)
 			v19 = 0
-		l783_25:
+		l785_25:
 			v21 = int64(*at32(base, int64(v2)+4))
 			v22 = v19 < v21
 			if !v22 {
-				goto l783_80
+				goto l785_80
 			}
 			v24 = v19 + 1
 			v26 = v24 * 8
 			v27 = uint64(*at64(base, int64(v2)+v26))
 			v28 = (v27>>48-2 < 0xfff9 || uint64(0x10000006010000)>>(uint32(v27>>32)-0xfffb0000)&1 != 0)
 			if !v28 {
-				goto l783_69
+				goto l785_69
 			}
 			v29 = (uint32(v27>>32) == 0xfffb0034)
 			if !v29 {
-				goto l783_40
+				goto l785_40
 			}
 			v30 = 0xfffb003000000000
-			goto l783_71
-		l783_40:
+			goto l785_71
+		l785_40:
 			v31 = (v27>>48-2 < 0xfff9)
 			if !v31 {
-				goto l783_66
+				goto l785_66
 			}
 			v32 = math.Float64frombits(v27 - 0x2000000000000)
 			v33 = math.Trunc(v32)
 			v34 = v33 == v32
 			if !v34 {
-				goto l783_64
+				goto l785_64
 			}
 			v35 = math.Float64frombits(math.Float64bits(v32) &^ (1 << 63))
 			v36 = 9.007199254740991e+15
 			v37 = v35 <= v36
 			if !v37 {
-				goto l783_62
+				goto l785_62
 			}
 			v38 = int64(math.Float64bits(v32))
 			v40 = v38 == -9223372036854775808
 			v41 = !v40
 			if !v41 {
-				goto l783_60
+				goto l785_60
 			}
 			v42 = math.Float64frombits(v27 - 0x2000000000000)
 			v43 = int64(v42)
@@ -28636,72 +28710,72 @@ execute:
 				pc = unsafe.Add(base, *at32(fp, 0))
 			}
 			v30 = v44
-			goto l783_71
-		l783_60:
+			goto l785_71
+		l785_60:
 			v30 = v27
-			goto l783_71
-		l783_62:
+			goto l785_71
+		l785_62:
 			v30 = v27
-			goto l783_71
-		l783_64:
+			goto l785_71
+		l785_64:
 			v30 = v27
-			goto l783_71
-		l783_66:
+			goto l785_71
+		l785_66:
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			v45 = call81_ExportInGo(t, v27)
 			base = m.Base()
 			fp = unsafe.Add(base, *at32(base, -56))
 			pc = unsafe.Add(base, *at32(fp, 0))
 			v30 = v45
-			goto l783_71
-		l783_69:
+			goto l785_71
+		l785_69:
 			v30 = v27
-		l783_71:
+		l785_71:
 			v47 = v19 + 1
 			v49 = v47 * 8
 			*at64(base, int64(v13)+v49) = uint64(v30)
 			v51 = v19 + 1
 			v19 = v51
-			goto l783_25
-		l783_80:
+			goto l785_25
+		l785_80:
 			v52 = 0xfffb000700000000 | uint64(v13)
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v52
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l783_82:
+		l785_82:
 			v53 = (x0>>48-2 < 0xfff9 || uint64(0x10000006010000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			if !v53 {
-				goto l783_112
+				goto l785_112
 			}
 			v54 = (uint32(x0>>32) == 0xfffb0034)
 			if !v54 {
-				goto l783_88
+				goto l785_88
 			}
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = 0xfffb003000000000
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l783_88:
+		l785_88:
 			v56 = (x0>>48-2 < 0xfff9)
 			if !v56 {
-				goto l783_110
+				goto l785_110
 			}
 			v57 = math.Float64frombits(x0 - 0x2000000000000)
 			v58 = math.Trunc(v57)
 			v59 = v58 == v57
 			if !v59 {
-				goto l783_109
+				goto l785_109
 			}
 			v60 = math.Float64frombits(math.Float64bits(v57) &^ (1 << 63))
 			v61 = 9.007199254740991e+15
 			v62 = v60 <= v61
 			if !v62 {
-				goto l783_108
+				goto l785_108
 			}
 			v63 = int64(math.Float64bits(v57))
 			v65 = v63 == -9223372036854775808
 			v66 = !v65
 			if !v66 {
-				goto l783_107
+				goto l785_107
 			}
 			v67 = math.Float64frombits(x0 - 0x2000000000000)
 			v68 = int64(v67)
@@ -28715,19 +28789,19 @@ execute:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v69
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l783_107:
+		l785_107:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l783_108:
+		l785_108:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l783_109:
+		l785_109:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l783_110:
+		l785_110:
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			v70 = call81_ExportInGo(t, x0)
 			base = m.Base()
@@ -28736,7 +28810,7 @@ execute:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v70
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
-		l783_112:
+		l785_112:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 			pc = unsafe.Add(pc, 8)
 			goto dispatch
@@ -28762,11 +28836,11 @@ execute:
 			var v5, v7 uint32
 			v3 = (int64(x1)<<14>>14 == int64(x1))
 			if !v3 {
-				goto l787_36
+				goto l789_36
 			}
 			v4 = (uint32(x0>>32) == 0xfffb0018)
 			if !v4 {
-				goto l787_36
+				goto l789_36
 			}
 			v5 = uint32(x0)
 			v7 = uint32(*at32(base, int64(v5)+4))
@@ -28779,7 +28853,7 @@ execute:
 			v21 = v19 == 0
 			v22 = !v21
 			if !v22 {
-				goto l787_36
+				goto l789_36
 			}
 			v23 = int64(x1)
 			v24 = int64(x2)
@@ -28787,19 +28861,19 @@ execute:
 			v27 = v25 + 562949953421312
 			v29 = uint64(v27) < uint64(1125899906842624)
 			if !v29 {
-				goto l787_33
+				goto l789_33
 			}
 			v30 = uint64(v25)
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v30
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
-		l787_33:
+		l789_33:
 			v31 = float64(v25)
 			v32 = math.Float64bits(v31) + 0x2000000000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v32
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
-		l787_36:
+		l789_36:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x1
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
@@ -28808,49 +28882,6 @@ execute:
 		x0 := *at64(fp, 8+8*int64(*at16(pc, 6)))
 		x1 := *at64(fp, 8+8*int64(*at16(pc, 8)))
 		if *at16(pc, 2)&0x1 != 0 { // getElement
-			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l789
-			}
-			a0 := uint32(x0)
-			var i1 int64
-			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
-				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l789
-				}
-				*at16(pc, 2) |= 0x1000
-				i1 = int64(*at64(base, int64(uint32(x1))+8))
-			}
-			a1 := int64(i1)
-			{
-				var v5, v8, v10 int64
-				var v6, v12, v13 bool
-				var v11 uint64
-				var v3 uint32
-				v3 = uint32(*at32(base, int64(a0)+20))
-				v5 = int64(*at32(base, int64(v3)+4))
-				v6 = uint64(v5) <= uint64(a1)
-				if !v6 {
-					goto l790_7
-				}
-				goto l789
-			l790_7:
-				v8 = a1 + 1
-				v10 = v8 * 8
-				v11 = uint64(*at64(base, int64(v3)+v10))
-				v12 = (uint32(v11>>32) == 0xfffb0035)
-				v13 = !v12
-				if !v13 {
-					goto l790_16
-				}
-				*at64(fp, 8+8*int64(*at16(pc, 4))) = v11
-				pc = unsafe.Add(pc, 32)
-				goto dispatch
-			l790_16:
-				goto l789
-			}
-		}
-	l789:
-		if *at16(pc, 2)&0x2 != 0 { // getHole
 			if !(uint32(x0>>32) == 0xfffb0018) {
 				goto l791
 			}
@@ -28865,106 +28896,35 @@ execute:
 			}
 			a1 := int64(i1)
 			{
-				var v8, v11, v13, v19, v21, v44, v45, v58, v59, v66 int64
-				var v4, v9, v15, v23, v32, v39, v47, v48, v53, v61, v62, v68, v69 bool
-				var v14, v30, v37 uint64
-				var v6, v17, v25, v28, v31, v35, v38, v42, v50, v51, v56, v64, v71 uint32
-				v4 = uint64(a1) <= uint64(4294967294)
-				if !v4 {
-					goto l792_88
-				}
-				v6 = uint32(*at32(base, int64(a0)+20))
-				v8 = int64(*at32(base, int64(v6)+4))
-				v9 = uint64(a1) < uint64(v8)
-				if !v9 {
-					goto l792_18
-				}
-				v11 = a1 + 1
-				v13 = v11 * 8
-				v14 = uint64(*at64(base, int64(v6)+v13))
-				v15 = (uint32(v14>>32) == 0xfffb0035)
-				if v15 {
-					goto l792_18
+				var v5, v8, v10 int64
+				var v6, v12, v13 bool
+				var v11 uint64
+				var v3 uint32
+				v3 = uint32(*at32(base, int64(a0)+20))
+				v5 = int64(*at32(base, int64(v3)+4))
+				v6 = uint64(v5) <= uint64(a1)
+				if !v6 {
+					goto l792_7
 				}
 				goto l791
-			l792_18:
-				v17 = uint32(*at32(base, int64(a0)+4))
-				v19 = int64(*at32(base, int64(v17)+8))
-				v21 = v19 & 16712138
-				v23 = v21 == 65536
-				if !v23 {
-					goto l792_46
+			l792_7:
+				v8 = a1 + 1
+				v10 = v8 * 8
+				v11 = uint64(*at64(base, int64(v3)+v10))
+				v12 = (uint32(v11>>32) == 0xfffb0035)
+				v13 = !v12
+				if !v13 {
+					goto l792_16
 				}
-				v25 = uint32(*at32(base, int64(a0)+16))
-				v28 = uint32(*at32(base, int64(0x0)+6328))
-				v30 = uint64(*at64(base, int64(v28)+368))
-				v31 = uint32(v30)
-				v32 = v25 == v31
-				if !v32 {
-					goto l792_46
-				}
-				v35 = uint32(*at32(base, int64(0x0)+6328))
-				v37 = uint64(*at64(base, int64(v35)+584))
-				v38 = uint32(v37)
-				v39 = *at32(base, int64(v38)+8) == 0
-				if !v39 {
-					goto l792_46
-				}
-				*at64(fp, 8+8*int64(*at16(pc, 4))) = 0xfffb003000000000
+				*at64(fp, 8+8*int64(*at16(pc, 4))) = v11
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
-			l792_46:
-				v42 = uint32(*at32(base, int64(a0)+4))
-				v44 = int64(*at32(base, int64(v42)+8))
-				v45 = v44 & 384
-				v47 = v45 == 0
-				v48 = !v47
-				if !v48 {
-					goto l792_57
-				}
-				goto l791
-			l792_57:
-				v50 = uint32(*at32(base, int64(a0)+16))
-				v51 = v50
-			l792_61:
-				v53 = v51 == 0x0
-				if v53 {
-					goto l792_87
-				}
-				v56 = uint32(*at32(base, int64(v51)+4))
-				v58 = int64(*at32(base, int64(v56)+8))
-				v59 = v58 & 384
-				v61 = v59 == 0
-				v62 = !v61
-				if v62 {
-					goto l792_86
-				}
-				v64 = uint32(*at32(base, int64(v51)+20))
-				v66 = int64(*at32(base, int64(v64)+4))
-				v68 = v66 == 0
-				v69 = !v68
-				if v69 {
-					goto l792_86
-				}
-				v71 = uint32(*at32(base, int64(v51)+16))
-				v51 = v71
-				goto l792_61
-			l792_86:
-				goto l791
-			l792_87:
-				*at64(fp, 8+8*int64(*at16(pc, 4))) = 0xfffb003000000000
-				pc = unsafe.Add(pc, 32)
-				goto dispatch
-			l792_88:
+			l792_16:
 				goto l791
 			}
 		}
 	l791:
-		if *at16(pc, 2)&0x4 != 0 { // getByte
-			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l793
-			}
-			a0 := uint32(x0)
+		if *at16(pc, 2)&0x2 != 0 { // getNothing
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
@@ -28975,46 +28935,192 @@ execute:
 			}
 			a1 := int64(i1)
 			{
-				var v3, v6, v8, v17, v18, v20, v22 int64
-				var v4, v10, v11 bool
-				var v13, v23, v25 uint64
-				var v14, v15, v24 uint32
-				v3 = int64(*at32(base, int64(a0)+8))
-				v4 = uint64(v3) <= uint64(a1)
-				if !v4 {
-					goto l794_5
+				var v8, v36, v38, v62, v65, v67, v73, v75, v98, v99, v112, v113, v120 int64
+				var v3, v5, v9, v11, v18, v20, v21, v23, v32, v40, v49, v56, v58, v63, v69, v77, v86, v93, v101, v102, v107, v115, v116, v122, v123 bool
+				var v16, v19, v30, v47, v54, v68, v84, v91 uint64
+				var v2, v6, v14, v17, v25, v28, v31, v34, v42, v45, v48, v52, v55, v60, v71, v79, v82, v85, v89, v92, v96, v104, v105, v110, v118, v125 uint32
+				v2 = uint32(x0)
+				v3 = (uint64(0x2000004)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
+				if !v3 {
+					goto l794_26
 				}
-				goto l793
-			l794_5:
-				v6 = int64(*at32(base, int64(a0)+0))
-				v8 = v6 & 2048
-				v10 = v8 == 0
-				v11 = !v10
+				v5 = a1 < 0
+				if v5 {
+					goto l794_14
+				}
+				v6 = uint32(x0)
+				v8 = int64(*at32(base, int64(v6)+8))
+				v9 = v8 <= a1
+				if !v9 {
+					goto l794_25
+				}
+				v11 = a1 <= 4294967294
 				if !v11 {
-					goto l794_18
+					goto l794_24
 				}
-				v13 = uint64(*at64(base, int64(a0)+16))
-				v14 = uint32(v13)
-				v15 = v14
-				goto l794_20
-			l794_18:
-				v15 = a0
-			l794_20:
-				v17 = 16 + a1
-				v18 = int64(*at8(base, int64(v15)+v17))
-				v20 = v18 * 24
-				v22 = 168 + v20
-				v23 = uint64(v22)
-				v24 = uint32(v23)
-				v25 = 0xfffb000200000000 | uint64(v24)
-				*at64(fp, 8+8*int64(*at16(pc, 4))) = v25
+			l794_14:
+				v14 = uint32(*at32(base, int64(0x0)+6328))
+				v16 = uint64(*at64(base, int64(v14)+584))
+				v17 = uint32(v16)
+				v18 = *at32(base, int64(v17)+8) == 0
+				v19 = 0xfffb003000000000
+				v20 = v18
+				goto l794_70
+			l794_24:
+				goto l793
+			l794_25:
+				goto l793
+			l794_26:
+				v21 = (uint32(x0>>32) == 0xfffb0018)
+				if !v21 {
+					goto l794_166
+				}
+				v23 = a1 < 0
+				if !v23 {
+					goto l794_76
+				}
+				v25 = uint32(*at32(base, int64(v2)+4))
+				v28 = uint32(*at32(base, int64(0x0)+6328))
+				v30 = uint64(*at64(base, int64(v28)+16))
+				v31 = uint32(v30)
+				v32 = v25 == v31
+				if !v32 {
+					goto l794_75
+				}
+				v34 = uint32(*at32(base, int64(v2)+4))
+				v36 = int64(*at32(base, int64(v34)+8))
+				v38 = v36 & 16712138
+				v40 = v38 == 65536
+				if !v40 {
+					goto l794_74
+				}
+				v42 = uint32(*at32(base, int64(v2)+16))
+				v45 = uint32(*at32(base, int64(0x0)+6328))
+				v47 = uint64(*at64(base, int64(v45)+368))
+				v48 = uint32(v47)
+				v49 = v42 == v48
+				if !v49 {
+					goto l794_73
+				}
+				v52 = uint32(*at32(base, int64(0x0)+6328))
+				v54 = uint64(*at64(base, int64(v52)+584))
+				v55 = uint32(v54)
+				v56 = *at32(base, int64(v55)+8) == 0
+				v19 = 0xfffb003000000000
+				v20 = v56
+			l794_70:
+				if !v20 {
+					goto l794_72
+				}
+				*at64(fp, 8+8*int64(*at16(pc, 4))) = v19
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
+			l794_72:
+				goto l793
+			l794_73:
+				goto l793
+			l794_74:
+				goto l793
+			l794_75:
+				goto l793
+			l794_76:
+				v58 = uint64(a1) <= uint64(4294967294)
+				if !v58 {
+					goto l794_165
+				}
+				v60 = uint32(*at32(base, int64(v2)+20))
+				v62 = int64(*at32(base, int64(v60)+4))
+				v63 = uint64(a1) < uint64(v62)
+				if !v63 {
+					goto l794_93
+				}
+				v65 = a1 + 1
+				v67 = v65 * 8
+				v68 = uint64(*at64(base, int64(v60)+v67))
+				v69 = (uint32(v68>>32) == 0xfffb0035)
+				if v69 {
+					goto l794_93
+				}
+				goto l793
+			l794_93:
+				v71 = uint32(*at32(base, int64(v2)+4))
+				v73 = int64(*at32(base, int64(v71)+8))
+				v75 = v73 & 16712138
+				v77 = v75 == 65536
+				if !v77 {
+					goto l794_122
+				}
+				v79 = uint32(*at32(base, int64(v2)+16))
+				v82 = uint32(*at32(base, int64(0x0)+6328))
+				v84 = uint64(*at64(base, int64(v82)+368))
+				v85 = uint32(v84)
+				v86 = v79 == v85
+				if !v86 {
+					goto l794_122
+				}
+				v89 = uint32(*at32(base, int64(0x0)+6328))
+				v91 = uint64(*at64(base, int64(v89)+584))
+				v92 = uint32(v91)
+				v93 = *at32(base, int64(v92)+8) == 0
+				if !v93 {
+					goto l794_122
+				}
+				v19 = 0xfffb003000000000
+				*at64(fp, 8+8*int64(*at16(pc, 4))) = v19
+				pc = unsafe.Add(pc, 32)
+				goto dispatch
+			l794_122:
+				v96 = uint32(*at32(base, int64(v2)+4))
+				v98 = int64(*at32(base, int64(v96)+8))
+				v99 = v98 & 384
+				v101 = v99 == 0
+				v102 = !v101
+				if !v102 {
+					goto l794_133
+				}
+				goto l793
+			l794_133:
+				v104 = uint32(*at32(base, int64(v2)+16))
+				v105 = v104
+			l794_137:
+				v107 = v105 == 0x0
+				if v107 {
+					goto l794_163
+				}
+				v110 = uint32(*at32(base, int64(v105)+4))
+				v112 = int64(*at32(base, int64(v110)+8))
+				v113 = v112 & 384
+				v115 = v113 == 0
+				v116 = !v115
+				if v116 {
+					goto l794_162
+				}
+				v118 = uint32(*at32(base, int64(v105)+20))
+				v120 = int64(*at32(base, int64(v118)+4))
+				v122 = v120 == 0
+				v123 = !v122
+				if v123 {
+					goto l794_162
+				}
+				v125 = uint32(*at32(base, int64(v105)+16))
+				v105 = v125
+				goto l794_137
+			l794_162:
+				goto l793
+			l794_163:
+				v19 = 0xfffb003000000000
+				*at64(fp, 8+8*int64(*at16(pc, 4))) = v19
+				pc = unsafe.Add(pc, 32)
+				goto dispatch
+			l794_165:
+				goto l793
+			l794_166:
+				goto l793
 			}
 		}
 	l793:
-		if *at16(pc, 2)&0x8 != 0 { // getUnit
-			if !(uint32(x0>>32) == 0xfffb0019) {
+		if *at16(pc, 2)&0x4 != 0 { // getByte
+			if !(uint32(x0>>32) == 0xfffb0002) {
 				goto l795
 			}
 			a0 := uint32(x0)
@@ -29028,10 +29134,10 @@ execute:
 			}
 			a1 := int64(i1)
 			{
-				var v3, v6, v8, v13, v18, v20, v28, v30, v39, v41, v42, v44, v46, v47, v49, v50, v55, v57, v58, v60, v62, v71, v72, v76, v78, v80, v88, v90, v91, v93, v95, v97, v99 int64
-				var v4, v10, v11, v15, v16, v22, v23, v32, v33, v64, v65, v74 bool
-				var v25, v35, v52, v67, v81, v83, v85, v100, v113 uint64
-				var v26, v36, v37, v53, v68, v69, v82, v86, v104 uint32
+				var v3, v6, v8, v17, v18, v20, v22 int64
+				var v4, v10, v11 bool
+				var v13, v23, v25 uint64
+				var v14, v15, v24 uint32
 				v3 = int64(*at32(base, int64(a0)+8))
 				v4 = uint64(v3) <= uint64(a1)
 				if !v4 {
@@ -29039,17 +29145,70 @@ execute:
 				}
 				goto l795
 			l796_5:
+				v6 = int64(*at32(base, int64(a0)+0))
+				v8 = v6 & 2048
+				v10 = v8 == 0
+				v11 = !v10
+				if !v11 {
+					goto l796_18
+				}
+				v13 = uint64(*at64(base, int64(a0)+16))
+				v14 = uint32(v13)
+				v15 = v14
+				goto l796_20
+			l796_18:
+				v15 = a0
+			l796_20:
+				v17 = 16 + a1
+				v18 = int64(*at8(base, int64(v15)+v17))
+				v20 = v18 * 24
+				v22 = 168 + v20
+				v23 = uint64(v22)
+				v24 = uint32(v23)
+				v25 = 0xfffb000200000000 | uint64(v24)
+				*at64(fp, 8+8*int64(*at16(pc, 4))) = v25
+				pc = unsafe.Add(pc, 32)
+				goto dispatch
+			}
+		}
+	l795:
+		if *at16(pc, 2)&0x8 != 0 { // getUnit
+			if !(uint32(x0>>32) == 0xfffb0019) {
+				goto l797
+			}
+			a0 := uint32(x0)
+			var i1 int64
+			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
+				if !(uint32(x1>>32) == 0xfffb0001) {
+					goto l797
+				}
+				*at16(pc, 2) |= 0x1000
+				i1 = int64(*at64(base, int64(uint32(x1))+8))
+			}
+			a1 := int64(i1)
+			{
+				var v3, v6, v8, v13, v18, v20, v28, v30, v39, v41, v42, v44, v46, v47, v49, v50, v55, v57, v58, v60, v62, v71, v72, v76, v78, v80, v88, v90, v91, v93, v95, v97, v99 int64
+				var v4, v10, v11, v15, v16, v22, v23, v32, v33, v64, v65, v74 bool
+				var v25, v35, v52, v67, v81, v83, v85, v100, v113 uint64
+				var v26, v36, v37, v53, v68, v69, v82, v86, v104 uint32
+				v3 = int64(*at32(base, int64(a0)+8))
+				v4 = uint64(v3) <= uint64(a1)
+				if !v4 {
+					goto l798_5
+				}
+				goto l797
+			l798_5:
 				v6 = int64(*at32(base, int64(a0)+12))
 				v8 = v6 & 2
 				v10 = v8 == 0
 				v11 = !v10
 				if !v11 {
-					goto l796_23
+					goto l798_23
 				}
 				v13 = int64(*at32(base, int64(a0)+8))
 				v15 = 131072 < v13
 				if !v15 {
-					goto l796_21
+					goto l798_21
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v16 = call84_FlatFits(t, a0)
@@ -29057,22 +29216,22 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				if v16 {
-					goto l796_21
+					goto l798_21
 				}
-				goto l795
-			l796_21:
+				goto l797
+			l798_21:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				call85_Flatten(t, a0)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
-			l796_23:
+			l798_23:
 				v18 = int64(*at32(base, int64(a0)+12))
 				v20 = v18 & 1
 				v22 = v20 == 0
 				v23 = !v22
 				if !v23 {
-					goto l796_63
+					goto l798_63
 				}
 				v25 = uint64(*at64(base, int64(a0)+16))
 				v26 = uint32(v25)
@@ -29081,15 +29240,15 @@ execute:
 				v32 = v30 == 0
 				v33 = !v32
 				if !v33 {
-					goto l796_47
+					goto l798_47
 				}
 				v35 = uint64(*at64(base, int64(v26)+16))
 				v36 = uint32(v35)
 				v37 = v36
-				goto l796_49
-			l796_47:
+				goto l798_49
+			l798_47:
 				v37 = v26
-			l796_49:
+			l798_49:
 				v39 = int64(*at32(base, int64(a0)+12))
 				v41 = int64(uint64(v39) >> (uint64(2) & 63))
 				v42 = v41 + a1
@@ -29098,8 +29257,8 @@ execute:
 				v47 = int64(*at32(base, int64(v37)+v46))
 				v49 = v47 & 65535
 				v50 = v49
-				goto l796_91
-			l796_63:
+				goto l798_91
+			l798_63:
 				v52 = uint64(*at64(base, int64(a0)+16))
 				v53 = uint32(v52)
 				v55 = int64(*at32(base, int64(a0)+12))
@@ -29110,22 +29269,22 @@ execute:
 				v64 = v62 == 0
 				v65 = !v64
 				if !v65 {
-					goto l796_84
+					goto l798_84
 				}
 				v67 = uint64(*at64(base, int64(v53)+16))
 				v68 = uint32(v67)
 				v69 = v68
-				goto l796_86
-			l796_84:
+				goto l798_86
+			l798_84:
 				v69 = v53
-			l796_86:
+			l798_86:
 				v71 = 16 + v58
 				v72 = int64(*at8(base, int64(v69)+v71))
 				v50 = v72
-			l796_91:
+			l798_91:
 				v74 = uint64(v50) < uint64(128)
 				if !v74 {
-					goto l796_104
+					goto l798_104
 				}
 				v76 = v50 & 255
 				v78 = v76 * 24
@@ -29136,7 +29295,7 @@ execute:
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v83
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
-			l796_104:
+			l798_104:
 				v85 = uint64(*at64(base, int64(a0)+16))
 				v86 = uint32(v85)
 				v88 = int64(*at32(base, int64(a0)+12))
@@ -29168,10 +29327,10 @@ execute:
 				goto dispatch
 			}
 		}
-	l795:
+	l797:
 		if *at16(pc, 2)&0x10 != 0 { // getAtConverted
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l797
+				goto l799
 			}
 			a0 := uint32(x0)
 			{
@@ -29182,104 +29341,104 @@ execute:
 				var v3, v21, v22, v41, v42, v69, v83, v94, v102, v105, v108, v112, v115, v120, v128, v129, v134, v142, v149 uint32
 				v2 = (uint32(x1>>32) == 0xfffb0002)
 				if !v2 {
-					goto l798_88
+					goto l800_88
 				}
 				v3 = uint32(x1)
 				v5 = int64(*at32(base, int64(v3)+8))
 				v7 = v5 == 0
 				if v7 {
-					goto l798_34
+					goto l800_34
 				}
 				v9 = 10 < v5
 				if v9 {
-					goto l798_34
+					goto l800_34
 				}
 				v11 = 1 < v5
 				if !v11 {
-					goto l798_36
+					goto l800_36
 				}
 				v13 = int64(*at32(base, int64(v3)+0))
 				v15 = v13 & 2048
 				v17 = v15 == 0
 				v18 = !v17
 				if !v18 {
-					goto l798_27
+					goto l800_27
 				}
 				v20 = uint64(*at64(base, int64(v3)+16))
 				v21 = uint32(v20)
 				v22 = v21
-				goto l798_29
-			l798_27:
+				goto l800_29
+			l800_27:
 				v22 = v3
-			l798_29:
+			l800_29:
 				v24 = int64(*at8(base, int64(v22)+16))
 				v26 = v24 == 48
 				if !v26 {
-					goto l798_36
+					goto l800_36
 				}
-			l798_34:
+			l800_34:
 				v27 = -1
-				goto l798_102
-			l798_36:
+				goto l800_102
+			l800_36:
 				v29 = 0 < v5
 				if !v29 {
-					goto l798_86
+					goto l800_86
 				}
 				v30 = 0
 				v31 = 0
-			l798_42:
+			l800_42:
 				v33 = int64(*at32(base, int64(v3)+0))
 				v35 = v33 & 2048
 				v37 = v35 == 0
 				v38 = !v37
 				if !v38 {
-					goto l798_55
+					goto l800_55
 				}
 				v40 = uint64(*at64(base, int64(v3)+16))
 				v41 = uint32(v40)
 				v42 = v41
-				goto l798_57
-			l798_55:
+				goto l800_57
+			l800_55:
 				v42 = v3
-			l798_57:
+			l800_57:
 				v44 = 16 + v31
 				v45 = int64(*at8(base, int64(v42)+v44))
 				v47 = v45 - 48
 				v49 = v47 & 255
 				v51 = uint64(9) < uint64(v49)
 				if v51 {
-					goto l798_84
+					goto l800_84
 				}
 				v53 = v30 * 10
 				v54 = v53 + v49
 				v56 = v31 + 1
 				v57 = v56 < v5
 				if !v57 {
-					goto l798_77
+					goto l800_77
 				}
 				v30 = v54
 				v31 = v56
-				goto l798_42
-			l798_77:
+				goto l800_42
+			l800_77:
 				v59 = 4294967294 < v54
 				if !v59 {
-					goto l798_82
+					goto l800_82
 				}
 				v27 = -1
-				goto l798_102
-			l798_82:
+				goto l800_102
+			l800_82:
 				v27 = v54
-				goto l798_102
-			l798_84:
+				goto l800_102
+			l800_84:
 				v27 = -1
-				goto l798_102
-			l798_86:
+				goto l800_102
+			l800_86:
 				v27 = 0
-				goto l798_102
-			l798_88:
+				goto l800_102
+			l800_88:
 				v60 = (x1>>48-2 < 0xfff9)
 				if !v60 {
-					goto l798_100
+					goto l800_100
 				}
 				v61 = math.Float64frombits(x1 - 0x2000000000000)
 				v62 = int64(v61)
@@ -29287,20 +29446,20 @@ execute:
 				v64 = math.Float64frombits(x1 - 0x2000000000000)
 				v65 = v63 == v64
 				if !v65 {
-					goto l798_100
+					goto l800_100
 				}
 				v66 = math.Float64frombits(x1 - 0x2000000000000)
 				v67 = int64(v66)
 				v27 = v67
-				goto l798_102
-			l798_100:
+				goto l800_102
+			l800_100:
 				v27 = -1
-			l798_102:
+			l800_102:
 				v69 = uint32(*at32(base, int64(a0)+20))
 				v71 = int64(*at32(base, int64(v69)+4))
 				v72 = uint64(v71) <= uint64(v27)
 				if v72 {
-					goto l798_117
+					goto l800_117
 				}
 				v74 = v27 + 1
 				v76 = v74 * 8
@@ -29308,37 +29467,37 @@ execute:
 				v78 = (uint32(v77>>32) == 0xfffb0035)
 				v79 = !v78
 				if !v79 {
-					goto l798_117
+					goto l800_117
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v77
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
-			l798_117:
+			l800_117:
 				v81 = uint64(v27) <= uint64(4294967294)
 				if !v81 {
-					goto l798_206
+					goto l800_206
 				}
 				v83 = uint32(*at32(base, int64(a0)+20))
 				v85 = int64(*at32(base, int64(v83)+4))
 				v86 = uint64(v27) < uint64(v85)
 				if !v86 {
-					goto l798_134
+					goto l800_134
 				}
 				v88 = v27 + 1
 				v90 = v88 * 8
 				v91 = uint64(*at64(base, int64(v83)+v90))
 				v92 = (uint32(v91>>32) == 0xfffb0035)
 				if v92 {
-					goto l798_134
+					goto l800_134
 				}
-				goto l797
-			l798_134:
+				goto l799
+			l800_134:
 				v94 = uint32(*at32(base, int64(a0)+4))
 				v96 = int64(*at32(base, int64(v94)+8))
 				v98 = v96 & 16712138
 				v100 = v98 == 65536
 				if !v100 {
-					goto l798_163
+					goto l800_163
 				}
 				v102 = uint32(*at32(base, int64(a0)+16))
 				v105 = uint32(*at32(base, int64(0x0)+6328))
@@ -29346,36 +29505,36 @@ execute:
 				v108 = uint32(v107)
 				v109 = v102 == v108
 				if !v109 {
-					goto l798_163
+					goto l800_163
 				}
 				v112 = uint32(*at32(base, int64(0x0)+6328))
 				v114 = uint64(*at64(base, int64(v112)+584))
 				v115 = uint32(v114)
 				v116 = *at32(base, int64(v115)+8) == 0
 				if !v116 {
-					goto l798_163
+					goto l800_163
 				}
 				v117 = 0xfffb003000000000
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v117
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
-			l798_163:
+			l800_163:
 				v120 = uint32(*at32(base, int64(a0)+4))
 				v122 = int64(*at32(base, int64(v120)+8))
 				v123 = v122 & 384
 				v125 = v123 == 0
 				v126 = !v125
 				if !v126 {
-					goto l798_174
+					goto l800_174
 				}
-				goto l797
-			l798_174:
+				goto l799
+			l800_174:
 				v128 = uint32(*at32(base, int64(a0)+16))
 				v129 = v128
-			l798_178:
+			l800_178:
 				v131 = v129 == 0x0
 				if v131 {
-					goto l798_204
+					goto l800_204
 				}
 				v134 = uint32(*at32(base, int64(v129)+4))
 				v136 = int64(*at32(base, int64(v134)+8))
@@ -29383,39 +29542,39 @@ execute:
 				v139 = v137 == 0
 				v140 = !v139
 				if v140 {
-					goto l798_203
+					goto l800_203
 				}
 				v142 = uint32(*at32(base, int64(v129)+20))
 				v144 = int64(*at32(base, int64(v142)+4))
 				v146 = v144 == 0
 				v147 = !v146
 				if v147 {
-					goto l798_203
+					goto l800_203
 				}
 				v149 = uint32(*at32(base, int64(v129)+16))
 				v129 = v149
-				goto l798_178
-			l798_203:
-				goto l797
-			l798_204:
+				goto l800_178
+			l800_203:
+				goto l799
+			l800_204:
 				v117 = 0xfffb003000000000
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v117
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
-			l798_206:
-				goto l797
+			l800_206:
+				goto l799
 			}
 		}
-	l797:
+	l799:
 		if *at16(pc, 2)&0x20 != 0 { // getSparseOrMapped
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l799
+				goto l801
 			}
 			a0 := uint32(x0)
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l799
+					goto l801
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -29432,7 +29591,7 @@ execute:
 				v9 = uint32(v8)
 				v10 = v3 == v9
 				if !v10 {
-					goto l800_104
+					goto l802_104
 				}
 				v12 = uint32(*at32(base, int64(a0)+4))
 				v14 = int64(*at32(base, int64(v12)+8))
@@ -29440,21 +29599,21 @@ execute:
 				v18 = v16 & 255
 				v20 = v18 == 8
 				if !v20 {
-					goto l800_45
+					goto l802_45
 				}
 				v22 = uint64(*at64(base, int64(a0)+32))
 				v23 = uint32(v22)
 				v25 = int64(*at32(base, int64(v23)+4))
 				v26 = uint64(a1) < uint64(v25)
 				if !v26 {
-					goto l800_45
+					goto l802_45
 				}
 				v28 = a1 + 1
 				v30 = v28 * 8
 				v31 = uint64(*at64(base, int64(v23)+v30))
 				v32 = (uint32(v31>>32) == 0xfffb0030)
 				if v32 {
-					goto l800_45
+					goto l802_45
 				}
 				v34 = a1 + 1
 				v36 = v34 * 8
@@ -29462,48 +29621,48 @@ execute:
 				v38 = uint32(v37)
 				v40 = uint64(*at64(base, int64(v38)+8))
 				v41 = v40
-				goto l800_58
-			l800_45:
+				goto l802_58
+			l802_45:
 				v43 = uint32(*at32(base, int64(a0)+20))
 				v45 = int64(*at32(base, int64(v43)+4))
 				v46 = uint64(a1) < uint64(v45)
 				if !v46 {
-					goto l800_67
+					goto l802_67
 				}
 				v48 = a1 + 1
 				v50 = v48 * 8
 				v51 = uint64(*at64(base, int64(v43)+v50))
 				v41 = v51
-			l800_58:
+			l802_58:
 				v52 = (uint32(v41>>32) == 0xfffb0035)
 				if !v52 {
-					goto l800_62
+					goto l802_62
 				}
 				v53 = 0xfffb003000000000
-				goto l800_64
-			l800_62:
+				goto l802_64
+			l802_62:
 				v53 = v41
-			l800_64:
+			l802_64:
 				v54 = (uint32(v41>>32) == 0xfffb0035)
 				if v54 {
-					goto l800_69
+					goto l802_69
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v53
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
-			l800_67:
+			l802_67:
 				v53 = 0xfffb003000000000
-			l800_69:
+			l802_69:
 				v56 = uint64(a1) <= uint64(4294967294)
 				if !v56 {
-					goto l800_103
+					goto l802_103
 				}
 				v58 = uint32(*at32(base, int64(a0)+16))
 				v59 = v58
-			l800_76:
+			l802_76:
 				v61 = v59 == 0x0
 				if v61 {
-					goto l800_102
+					goto l802_102
 				}
 				v64 = uint32(*at32(base, int64(v59)+4))
 				v66 = int64(*at32(base, int64(v64)+8))
@@ -29511,34 +29670,34 @@ execute:
 				v69 = v67 == 0
 				v70 = !v69
 				if v70 {
-					goto l800_101
+					goto l802_101
 				}
 				v72 = uint32(*at32(base, int64(v59)+20))
 				v74 = int64(*at32(base, int64(v72)+4))
 				v76 = v74 == 0
 				v77 = !v76
 				if v77 {
-					goto l800_101
+					goto l802_101
 				}
 				v79 = uint32(*at32(base, int64(v59)+16))
 				v59 = v79
-				goto l800_76
-			l800_101:
-				goto l799
-			l800_102:
+				goto l802_76
+			l802_101:
+				goto l801
+			l802_102:
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v53
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
-			l800_103:
-				goto l799
-			l800_104:
+			l802_103:
+				goto l801
+			l802_104:
 				v82 = uint32(*at32(base, int64(a0)+4))
 				v84 = int64(*at32(base, int64(v82)+8))
 				v85 = v84 & 128
 				v87 = v85 == 0
 				v88 = !v87
 				if !v88 {
-					goto l800_240
+					goto l802_240
 				}
 				v91 = uint32(*at32(base, int64(a0)+4))
 				v93 = int64(*at32(base, int64(v91)+8))
@@ -29546,16 +29705,16 @@ execute:
 				v96 = v94 == 0
 				v97 = !v96
 				if v97 {
-					goto l800_240
+					goto l802_240
 				}
 				v99 = uint32(*at32(base, int64(a0)+24))
 				v101 = v99 == 0x0
 				if !v101 {
-					goto l800_240
+					goto l802_240
 				}
 				v103 = uint64(4294967294) < uint64(a1)
 				if v103 {
-					goto l800_240
+					goto l802_240
 				}
 				v105 = uint32(*at32(base, int64(a0)+28))
 				v106 = uint64(a1)
@@ -29575,75 +29734,75 @@ execute:
 				v130 = v124 + v129
 				v131 = int64(*at32(base, int64(v105)+v130))
 				v132 = v131
-			l800_162:
+			l802_162:
 				v134 = v132 == 0
 				v135 = !v134
 				if !v135 {
-					goto l800_175
+					goto l802_175
 				}
 				v136 = uint64(*at64(base, int64(v105)+v132))
 				v137 = v136 == v106
 				v138 = !v137
 				if !v138 {
-					goto l800_175
+					goto l802_175
 				}
 				v140 = v132 + 16
 				v141 = int64(*at32(base, int64(v105)+v140))
 				v132 = v141
-				goto l800_162
-			l800_175:
+				goto l802_162
+			l802_175:
 				v142 = v132
 				v144 = v132 == 0
 				v145 = !v144
 				if !v145 {
-					goto l800_194
+					goto l802_194
 				}
 				v147 = uint32(*at32(base, int64(a0)+28))
 				v149 = v142 + 8
 				v150 = uint64(*at64(base, int64(v147)+v149))
 				v151 = (uint32(v150>>32) == 0xfffb0030)
 				if !v151 {
-					goto l800_189
+					goto l802_189
 				}
 				v152 = 0xfffb003500000000
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v152
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
-			l800_189:
+			l802_189:
 				v153 = (uint32(v150>>32) == 0xfffb0035)
 				if !v153 {
-					goto l800_193
+					goto l802_193
 				}
 				v152 = 0xfffb003000000000
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v152
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
-			l800_193:
+			l802_193:
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v150
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
-			l800_194:
+			l802_194:
 				v155 = uint32(*at32(base, int64(a0)+20))
 				v157 = int64(*at32(base, int64(v155)+4))
 				v158 = uint64(a1) < uint64(v157)
 				if !v158 {
-					goto l800_208
+					goto l802_208
 				}
 				v160 = a1 + 1
 				v162 = v160 * 8
 				v163 = uint64(*at64(base, int64(v155)+v162))
 				v164 = (uint32(v163>>32) == 0xfffb0035)
 				if v164 {
-					goto l800_208
+					goto l802_208
 				}
-				goto l799
-			l800_208:
+				goto l801
+			l802_208:
 				v166 = uint32(*at32(base, int64(a0)+16))
 				v167 = v166
-			l800_212:
+			l802_212:
 				v169 = v167 == 0x0
 				if v169 {
-					goto l800_238
+					goto l802_238
 				}
 				v172 = uint32(*at32(base, int64(v167)+4))
 				v174 = int64(*at32(base, int64(v172)+8))
@@ -29651,33 +29810,33 @@ execute:
 				v177 = v175 == 0
 				v178 = !v177
 				if v178 {
-					goto l800_237
+					goto l802_237
 				}
 				v180 = uint32(*at32(base, int64(v167)+20))
 				v182 = int64(*at32(base, int64(v180)+4))
 				v184 = v182 == 0
 				v185 = !v184
 				if v185 {
-					goto l800_237
+					goto l802_237
 				}
 				v187 = uint32(*at32(base, int64(v167)+16))
 				v167 = v187
-				goto l800_212
-			l800_237:
-				goto l799
-			l800_238:
+				goto l802_212
+			l802_237:
+				goto l801
+			l802_238:
 				v152 = 0xfffb003000000000
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v152
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
-			l800_240:
-				goto l799
+			l802_240:
+				goto l801
 			}
 		}
-	l799:
+	l801:
 		if *at16(pc, 2)&0x40 != 0 { // getScalar
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l801
+				goto l803
 			}
 			a0 := uint32(x0)
 			for entry := uint32(*at64(pc, 16)); entry != 0; entry = *at32(base, int64(entry)+8) {
@@ -29689,22 +29848,22 @@ execute:
 					var v21, v22, v34, v41, v74, v77 uint32
 					v5 = (int64(x1)<<14>>14 == int64(x1))
 					if !v5 {
-						goto l803_7
+						goto l805_7
 					}
 					v6 = int64(x1)
 					v7 = v6
-					goto l803_26
-				l803_7:
+					goto l805_26
+				l805_7:
 					v8 = (x1>>48-2 < 0xfff9)
 					if !v8 {
-						goto l803_191
+						goto l805_191
 					}
 					v9 = math.Float64frombits(x1 - 0x2000000000000)
 					v10 = math.Float64frombits(math.Float64bits(v9) &^ (1 << 63))
 					v11 = 2.147483647e+09
 					v12 = v10 < v11
 					if !v12 {
-						goto l803_24
+						goto l805_24
 					}
 					v13 = math.Float64frombits(x1 - 0x2000000000000)
 					v14 = int64(v13)
@@ -29712,27 +29871,27 @@ execute:
 					v16 = math.Float64frombits(x1 - 0x2000000000000)
 					v17 = v15 == v16
 					if !v17 {
-						goto l803_24
+						goto l805_24
 					}
 					v18 = math.Float64frombits(x1 - 0x2000000000000)
 					v19 = int64(v18)
 					v7 = v19
-					goto l803_26
-				l803_24:
+					goto l805_26
+				l805_24:
 					v7 = -1
-				l803_26:
+				l805_26:
 					v21 = uint32(*at32(base, int64(a0)+4))
 					v22 = uint32(*at32(base, int64(entry)+16))
 					v23 = v21 == v22
 					if !v23 {
-						goto l803_190
+						goto l805_190
 					}
 					v25 = uint64(*at64(base, int64(a0)+64))
 					v26 = int64(v25)
 					v27 = int64(*at64(base, int64(entry)+24))
 					v28 = v26 == v27
 					if !v28 {
-						goto l803_189
+						goto l805_189
 					}
 					v30 = uint64(*at64(base, int64(a0)+56))
 					v31 = int64(v30)
@@ -29742,7 +29901,7 @@ execute:
 					v37 = int64(v36)
 					v38 = v31 <= v37
 					if !v38 {
-						goto l803_188
+						goto l805_188
 					}
 					v40 = uint64(*at64(base, int64(a0)+32))
 					v41 = uint32(v40)
@@ -29764,7 +29923,7 @@ execute:
 					v64 = v62 & 2147483647
 					v65 = uint64(v7) < uint64(v64)
 					if !v65 {
-						goto l803_187
+						goto l805_187
 					}
 					v67 = int64(*at64(base, int64(entry)+24))
 					v68 = v67 & 3
@@ -29782,36 +29941,36 @@ execute:
 					v86 = v85 & 3
 					v88 = v86 == 0
 					if !v88 {
-						goto l803_103
+						goto l805_103
 					}
 					v89 = int64(*at8(base, int64(v77)+v83))
 					v90 = v89
-					goto l803_120
-				l803_103:
+					goto l805_120
+				l805_103:
 					v92 = v86 == 1
 					if !v92 {
-						goto l803_111
+						goto l805_111
 					}
 					v93 = int64(*at32(base, int64(v77)+v83))
 					v95 = v93 & 65535
 					v90 = v95
-					goto l803_120
-				l803_111:
+					goto l805_120
+				l805_111:
 					v97 = v86 == 2
 					if !v97 {
-						goto l803_117
+						goto l805_117
 					}
 					v98 = int64(*at32(base, int64(v77)+v83))
 					v90 = v98
-					goto l803_120
-				l803_117:
+					goto l805_120
+				l805_117:
 					v99 = int64(*at64(base, int64(v77)+v83))
 					v90 = v99
-				l803_120:
+				l805_120:
 					v101 = int64(*at64(base, int64(entry)+24))
 					v102 = v101 == 0
 					if !v102 {
-						goto l803_129
+						goto l805_129
 					}
 					v104 = int64(uint64(v90) << (uint64(56) & 63))
 					v105 = int64(v104) >> (uint64(56) & 63)
@@ -29819,11 +29978,11 @@ execute:
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v106
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l803_129:
+				l805_129:
 					v108 = int64(*at64(base, int64(entry)+24))
 					v109 = v108 == 1
 					if !v109 {
-						goto l803_138
+						goto l805_138
 					}
 					v111 = int64(uint64(v90) << (uint64(48) & 63))
 					v112 = int64(v111) >> (uint64(48) & 63)
@@ -29831,11 +29990,11 @@ execute:
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v113
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l803_138:
+				l805_138:
 					v115 = int64(*at64(base, int64(entry)+24))
 					v116 = v115 == 2
 					if !v116 {
-						goto l803_147
+						goto l805_147
 					}
 					v118 = int64(uint64(v90) << (uint64(32) & 63))
 					v119 = int64(v118) >> (uint64(32) & 63)
@@ -29843,11 +30002,11 @@ execute:
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v120
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l803_147:
+				l805_147:
 					v122 = int64(*at64(base, int64(entry)+24))
 					v123 = v122 == 9
 					if !v123 {
-						goto l803_159
+						goto l805_159
 					}
 					*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 					v124 = call86_FromFloat16(t, v90)
@@ -29857,83 +30016,83 @@ execute:
 					v125 = v124 == v124
 					v126 = !v125
 					if !v126 {
-						goto l803_157
+						goto l805_157
 					}
 					v127 = 0x7ffa000000000000
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v127
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l803_157:
+				l805_157:
 					v128 = math.Float64bits(v124) + 0x2000000000000
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v128
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l803_159:
+				l805_159:
 					v130 = int64(*at64(base, int64(entry)+24))
 					v131 = v130 == 10
 					if !v131 {
-						goto l803_173
+						goto l805_173
 					}
 					v133 = v90 & 4294967295
 					v134 = float64(math.Float32frombits(uint32(v133)))
 					v135 = v134 == v134
 					v136 = !v135
 					if !v136 {
-						goto l803_171
+						goto l805_171
 					}
 					v127 = 0x7ffa000000000000
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v127
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l803_171:
+				l805_171:
 					v137 = math.Float64bits(v134) + 0x2000000000000
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v137
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l803_173:
+				l805_173:
 					v139 = int64(*at64(base, int64(entry)+24))
 					v140 = v139 == 11
 					if !v140 {
-						goto l803_185
+						goto l805_185
 					}
 					v141 = math.Float64frombits(uint64(v90))
 					v142 = v141 == v141
 					v143 = !v142
 					if !v143 {
-						goto l803_183
+						goto l805_183
 					}
 					v127 = 0x7ffa000000000000
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v127
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l803_183:
+				l805_183:
 					v144 = math.Float64bits(v141) + 0x2000000000000
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v144
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l803_185:
+				l805_185:
 					v145 = uint64(v90)
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v145
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l803_187:
-					goto l802
-				l803_188:
-					goto l802
-				l803_189:
-					goto l802
-				l803_190:
-					goto l802
-				l803_191:
-					goto l802
+				l805_187:
+					goto l804
+				l805_188:
+					goto l804
+				l805_189:
+					goto l804
+				l805_190:
+					goto l804
+				l805_191:
+					goto l804
 				}
-			l802:
+			l804:
 			}
 		}
-	l801:
+	l803:
 		if *at16(pc, 2)&0x80 != 0 { // getNoScalar
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l804
+				goto l806
 			}
 			a0 := uint32(x0)
 			{
@@ -29944,23 +30103,23 @@ execute:
 				var v19, v33, v43 uint32
 				v2 = (int64(x1)<<14>>14 == int64(x1))
 				if !v2 {
-					goto l805_6
+					goto l807_6
 				}
 				v3 = int64(x1)
 				v4 = v3
 				v5 = 0xfffb003000000000
-				goto l805_27
-			l805_6:
+				goto l807_27
+			l807_6:
 				v6 = (x1>>48-2 < 0xfff9)
 				if !v6 {
-					goto l805_86
+					goto l807_86
 				}
 				v7 = math.Float64frombits(x1 - 0x2000000000000)
 				v8 = math.Float64frombits(math.Float64bits(v7) &^ (1 << 63))
 				v9 = 2.147483647e+09
 				v10 = v8 < v9
 				if !v10 {
-					goto l805_24
+					goto l807_24
 				}
 				v11 = math.Float64frombits(x1 - 0x2000000000000)
 				v12 = int64(v11)
@@ -29968,24 +30127,24 @@ execute:
 				v14 = math.Float64frombits(x1 - 0x2000000000000)
 				v15 = v13 == v14
 				if !v15 {
-					goto l805_24
+					goto l807_24
 				}
 				v16 = math.Float64frombits(x1 - 0x2000000000000)
 				v17 = int64(v16)
 				v4 = v17
 				v5 = 0xfffb003000000000
-				goto l805_27
-			l805_24:
+				goto l807_27
+			l807_24:
 				v4 = -1
 				v5 = 0xfffb003000000000
-			l805_27:
+			l807_27:
 				v19 = uint32(*at32(base, int64(a0)+4))
 				v21 = int64(*at32(base, int64(v19)+8))
 				v23 = int64(uint64(v21) >> (uint64(16) & 63))
 				v25 = v23 & 255
 				v27 = v25 == 26
 				if !v27 {
-					goto l805_85
+					goto l807_85
 				}
 				v29 = uint64(*at64(base, int64(a0)+56))
 				v30 = int64(v29)
@@ -29995,7 +30154,7 @@ execute:
 				v36 = int64(v35)
 				v37 = v30 <= v36
 				if !v37 {
-					goto l805_79
+					goto l807_79
 				}
 				v39 = uint64(*at64(base, int64(a0)+64))
 				v40 = int64(v39)
@@ -30017,29 +30176,29 @@ execute:
 				v63 = v55 + v62
 				v65 = v63 & 2147483647
 				v66 = v65
-				goto l805_81
-			l805_79:
+				goto l807_81
+			l807_79:
 				v66 = 0
-			l805_81:
+			l807_81:
 				v67 = uint64(v66) <= uint64(v4)
 				if !v67 {
-					goto l805_84
+					goto l807_84
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v5
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
-			l805_84:
-				goto l804
-			l805_85:
-				goto l804
-			l805_86:
-				goto l804
+			l807_84:
+				goto l806
+			l807_85:
+				goto l806
+			l807_86:
+				goto l806
 			}
 		}
-	l804:
+	l806:
 		if *at16(pc, 2)&0x100 != 0 { // getAnyScalar
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l806
+				goto l808
 			}
 			a0 := uint32(x0)
 			{
@@ -30055,31 +30214,31 @@ execute:
 				v11 = v9 == 26
 				v12 = !v11
 				if !v12 {
-					goto l807_13
+					goto l809_13
 				}
-				goto l806
-			l807_13:
+				goto l808
+			l809_13:
 				v14 = uint32(*at32(base, int64(a0)+4))
 				v16 = uint64(*at64(base, int64(a0)+64))
 				v17 = int64(v16)
 				v18 = (int64(x1)<<14>>14 == int64(x1))
 				if !v18 {
-					goto l807_23
+					goto l809_23
 				}
 				v19 = int64(x1)
 				v20 = v19
-				goto l807_42
-			l807_23:
+				goto l809_42
+			l809_23:
 				v21 = (x1>>48-2 < 0xfff9)
 				if !v21 {
-					goto l807_104
+					goto l809_104
 				}
 				v22 = math.Float64frombits(x1 - 0x2000000000000)
 				v23 = math.Float64frombits(math.Float64bits(v22) &^ (1 << 63))
 				v24 = 2.147483647e+09
 				v25 = v23 < v24
 				if !v25 {
-					goto l807_40
+					goto l809_40
 				}
 				v26 = math.Float64frombits(x1 - 0x2000000000000)
 				v27 = int64(v26)
@@ -30087,25 +30246,25 @@ execute:
 				v29 = math.Float64frombits(x1 - 0x2000000000000)
 				v30 = v28 == v29
 				if !v30 {
-					goto l807_40
+					goto l809_40
 				}
 				v31 = math.Float64frombits(x1 - 0x2000000000000)
 				v32 = int64(v31)
 				v20 = v32
-				goto l807_42
-			l807_40:
+				goto l809_42
+			l809_40:
 				v20 = -1
-			l807_42:
+			l809_42:
 				v34 = uint32(*at32(base, int64(a0)+4))
 				v35 = v34 == v14
 				if !v35 {
-					goto l807_103
+					goto l809_103
 				}
 				v37 = uint64(*at64(base, int64(a0)+64))
 				v38 = int64(v37)
 				v39 = v38 == v17
 				if !v39 {
-					goto l807_102
+					goto l809_102
 				}
 				v41 = uint64(*at64(base, int64(a0)+56))
 				v42 = int64(v41)
@@ -30115,7 +30274,7 @@ execute:
 				v48 = int64(v47)
 				v49 = v42 <= v48
 				if !v49 {
-					goto l807_101
+					goto l809_101
 				}
 				v51 = uint64(*at64(base, int64(a0)+32))
 				v52 = uint32(v51)
@@ -30136,18 +30295,18 @@ execute:
 				v74 = v72 & 2147483647
 				v75 = uint64(v20) < uint64(v74)
 				if !v75 {
-					goto l807_100
+					goto l809_100
 				}
 				v77 = v17 == 3
 				if !v77 {
-					goto l807_93
+					goto l809_93
 				}
-				goto l806
-			l807_93:
+				goto l808
+			l809_93:
 				v79 = v17 == 7
 				v80 = !v79
 				if !v80 {
-					goto l807_99
+					goto l809_99
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v81 = call88_readScalar(t, a0, v17, v20)
@@ -30157,21 +30316,21 @@ execute:
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v81
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
-			l807_99:
-				goto l806
-			l807_100:
-				goto l806
-			l807_101:
-				goto l806
-			l807_102:
-				goto l806
-			l807_103:
-				goto l806
-			l807_104:
-				goto l806
+			l809_99:
+				goto l808
+			l809_100:
+				goto l808
+			l809_101:
+				goto l808
+			l809_102:
+				goto l808
+			l809_103:
+				goto l808
+			l809_104:
+				goto l808
 			}
 		}
-	l806:
+	l808:
 		if *at16(pc, 2)&0x200 != 0 { // getForeignElement
 			for entry := uint32(*at64(pc, 24)); entry != 0; entry = *at32(base, int64(entry)+8) {
 				{
@@ -30181,16 +30340,16 @@ execute:
 					var v9, v19, v20, v40, v41, v74, v88, v89, v103, v104, v115, v116, v146 uint32
 					v3 = (int64(x1)<<14>>14 == int64(x1))
 					if !v3 {
-						goto l810_7
+						goto l812_7
 					}
 					v4 = int64(x1)
 					v6 = uint64(v4) <= uint64(4294967294)
 					v7 = v6
-					goto l810_39
-				l810_7:
+					goto l812_39
+				l812_7:
 					v8 = (uint32(x1>>32) == 0xfffb0002)
 					if !v8 {
-						goto l810_222
+						goto l812_222
 					}
 					v9 = uint32(x1)
 					v11 = int64(*at32(base, int64(v9)+0))
@@ -30198,37 +30357,37 @@ execute:
 					v15 = v13 == 0
 					v16 = !v15
 					if !v16 {
-						goto l810_23
+						goto l812_23
 					}
 					v18 = uint64(*at64(base, int64(v9)+16))
 					v19 = uint32(v18)
 					v20 = v19
-					goto l810_25
-				l810_23:
+					goto l812_25
+				l812_23:
 					v20 = v9
-				l810_25:
+				l812_25:
 					v22 = int64(*at8(base, int64(v20)+16))
 					v24 = v22 - 48
 					v26 = v24 & 255
 					v28 = uint64(9) < uint64(v26)
 					if !v28 {
-						goto l810_221
+						goto l812_221
 					}
 					v30 = v22 == 45
 					v31 = !v30
 					v7 = v31
-				l810_39:
+				l812_39:
 					if !v7 {
-						goto l810_220
+						goto l812_220
 					}
 					v37 = uint64(*at64(base, int64(entry)+16))
 					v38 = (uint32(v37>>32) == 0xfffb0030)
 					if !v38 {
-						goto l810_185
+						goto l812_185
 					}
 					v39 = (uint32(x0>>32) == 0xfffb0006)
 					if !v39 {
-						goto l810_184
+						goto l812_184
 					}
 					v40 = uint32(x0)
 					v41 = uint32(x0)
@@ -30237,18 +30396,18 @@ execute:
 					v47 = v45 - 2
 					v49 = v47 == 3
 					if !v49 {
-						goto l810_183
+						goto l812_183
 					}
 					v51 = uint64(*at64(base, int64(v40)+24))
 					v52 = uint64(*at64(base, int64(entry)+32))
 					v53 = v51 == v52
 					if !v53 {
-						goto l810_182
+						goto l812_182
 					}
 					v55 = int64(*at64(base, int64(entry)+48))
 					v56 = v55 == 2
 					if !v56 {
-						goto l810_79
+						goto l812_79
 					}
 					*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 					v57 = call14_Len(t, v40)
@@ -30257,20 +30416,20 @@ execute:
 					pc = unsafe.Add(base, *at32(fp, 0))
 					v59 = v57 < 0
 					if !v59 {
-						goto l810_76
+						goto l812_76
 					}
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = 0x0
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l810_76:
+				l812_76:
 					v61 = uint64(v57)
 					v62 = v61
-					goto l810_92
-				l810_79:
+					goto l812_92
+				l812_79:
 					v64 = int64(*at64(base, int64(entry)+48))
 					v65 = v64 == 0
 					if !v65 {
-						goto l810_88
+						goto l812_88
 					}
 					v67 = int64(*at64(base, int64(entry)+40))
 					*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
@@ -30279,83 +30438,83 @@ execute:
 					fp = unsafe.Add(base, *at32(base, -56))
 					pc = unsafe.Add(base, *at32(fp, 0))
 					v62 = v68
-					goto l810_92
-				l810_88:
+					goto l812_92
+				l812_88:
 					*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 					v70 = call16_Item(t, v40, x1, 1)
 					base = m.Base()
 					fp = unsafe.Add(base, *at32(base, -56))
 					pc = unsafe.Add(base, *at32(fp, 0))
 					v62 = v70
-				l810_92:
+				l812_92:
 					v71 = (uint64(0x1000000000080)>>(uint32(v62>>32)-0xfffb0000)&1 != 0)
 					if !v71 {
-						goto l810_95
+						goto l812_95
 					}
-					goto l809
-				l810_95:
+					goto l811
+				l812_95:
 					v72 = (uint64(0x46)>>(uint32(v62>>32)-0xfffb0000)&1 != 0)
 					if !v72 {
-						goto l810_181
+						goto l812_181
 					}
 					v73 = (uint32(v62>>32) == 0xfffb0002)
 					if !v73 {
-						goto l810_153
+						goto l812_153
 					}
 					v74 = uint32(v62)
 					v76 = int64(*at32(base, int64(v74)+8))
 					v78 = 16 < v76
 					if v78 {
-						goto l810_179
+						goto l812_179
 					}
 					v80 = int64(*at32(base, int64(v74)+0))
 					v82 = v80 & 2048
 					v84 = v82 == 0
 					v85 = !v84
 					if !v85 {
-						goto l810_118
+						goto l812_118
 					}
 					v87 = uint64(*at64(base, int64(v74)+16))
 					v88 = uint32(v87)
 					v89 = v88
-					goto l810_120
-				l810_118:
+					goto l812_120
+				l812_118:
 					v89 = v74
-				l810_120:
+				l812_120:
 					v91 = int64(*at64(base, int64(v89)+16))
 					v93 = 8 < v76
 					if !v93 {
-						goto l810_145
+						goto l812_145
 					}
 					v95 = int64(*at32(base, int64(v74)+0))
 					v97 = v95 & 2048
 					v99 = v97 == 0
 					v100 = !v99
 					if !v100 {
-						goto l810_138
+						goto l812_138
 					}
 					v102 = uint64(*at64(base, int64(v74)+16))
 					v103 = uint32(v102)
 					v104 = v103
-					goto l810_140
-				l810_138:
+					goto l812_140
+				l812_138:
 					v104 = v74
-				l810_140:
+				l812_140:
 					v106 = int64(*at64(base, int64(v104)+24))
 					v107 = v91 | v106
 					v108 = v107
-					goto l810_147
-				l810_145:
+					goto l812_147
+				l812_145:
 					v108 = v91
-				l810_147:
+				l812_147:
 					v110 = v108 & -9187201950435737472
 					v112 = v110 == 0
 					v113 = v112
-					goto l810_177
-				l810_153:
+					goto l812_177
+				l812_153:
 					v114 = (uint32(v62>>32) == 0xfffb0006)
 					if !v114 {
-						goto l810_179
+						goto l812_179
 					}
 					v115 = uint32(v62)
 					v116 = uint32(v62)
@@ -30364,7 +30523,7 @@ execute:
 					v122 = v120 - 2
 					v124 = v122 == 3
 					if !v124 {
-						goto l810_179
+						goto l812_179
 					}
 					v126 = uint64(*at64(base, int64(v115)+24))
 					v127 = int64(v126)
@@ -30373,14 +30532,14 @@ execute:
 					v132 = !v131
 					v133 = !v132
 					v113 = v133
-				l810_177:
+				l812_177:
 					if !v113 {
-						goto l810_179
+						goto l812_179
 					}
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v62
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l810_179:
+				l812_179:
 					*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 					v134 = call17_ImportInGo(t, v62)
 					base = m.Base()
@@ -30389,38 +30548,38 @@ execute:
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v134
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l810_181:
+				l812_181:
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v62
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l810_182:
-					goto l809
-				l810_183:
-					goto l809
-				l810_184:
-					goto l809
-				l810_185:
+				l812_182:
+					goto l811
+				l812_183:
+					goto l811
+				l812_184:
+					goto l811
+				l812_185:
 					v136 = int64(*at64(base, int64(entry)+24))
 					v137 = v136 & 255
 					v139 = v137 == 3
 					if !v139 {
-						goto l810_194
+						goto l812_194
 					}
 					v140 = (uint32(x0>>32) == 0xfffb0003)
 					v141 = v140
-					goto l810_215
-				l810_194:
+					goto l812_215
+				l812_194:
 					v143 = v137 == 24
 					if !v143 {
-						goto l810_200
+						goto l812_200
 					}
 					v144 = (uint32(x0>>32) == 0xfffb0018)
 					v141 = v144
-					goto l810_215
-				l810_200:
+					goto l812_215
+				l812_200:
 					v145 = (uint64(0xffffff018000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 					if !v145 {
-						goto l810_219
+						goto l812_219
 					}
 					v146 = uint32(x0)
 					v148 = int64(*at32(base, int64(v146)+0))
@@ -30430,9 +30589,9 @@ execute:
 					v155 = v154 & 255
 					v156 = v152 == v155
 					v141 = v156
-				l810_215:
+				l812_215:
 					if !v141 {
-						goto l810_218
+						goto l812_218
 					}
 					v157 = uint64(*at64(base, int64(entry)+16))
 					*at64(base, -8392704) = x0
@@ -30440,23 +30599,23 @@ execute:
 					*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 					step = m.Invoke(v157, 2)
 					goto next
-				l810_218:
-					goto l809
-				l810_219:
-					goto l809
-				l810_220:
-					goto l809
-				l810_221:
-					goto l809
-				l810_222:
-					goto l809
+				l812_218:
+					goto l811
+				l812_219:
+					goto l811
+				l812_220:
+					goto l811
+				l812_221:
+					goto l811
+				l812_222:
+					goto l811
 				}
-			l809:
+			l811:
 			}
 		}
 		if *at16(pc, 2)&0x400 != 0 { // getByName
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l811
+				goto l813
 			}
 			a0 := uint32(x0)
 			{
@@ -30468,7 +30627,7 @@ execute:
 				v3 = v2
 				v4 = (uint32(x1>>32) == 0xfffb0019)
 				if !v4 {
-					goto l812_7
+					goto l814_7
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v5 = call66_Canonical(t, v2)
@@ -30476,37 +30635,37 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v3 = v5
-				goto l812_9
-			l812_7:
+				goto l814_9
+			l814_7:
 				v6 = (uint64(0x10004)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				if !v6 {
-					goto l812_300
+					goto l814_300
 				}
-			l812_9:
+			l814_9:
 				v8 = int64(*at32(base, int64(v3)+0))
 				v10 = v8 & 2048
 				v12 = v10 == 0
 				v13 = !v12
 				if !v13 {
-					goto l812_22
+					goto l814_22
 				}
 				v15 = uint64(*at64(base, int64(v3)+16))
 				v16 = uint32(v15)
 				v17 = v16
-				goto l812_24
-			l812_22:
+				goto l814_24
+			l814_22:
 				v17 = v3
-			l812_24:
+			l814_24:
 				v19 = int64(*at8(base, int64(v17)+16))
 				v21 = v19 - 48
 				v23 = v21 & 255
 				v25 = uint64(9) < uint64(v23)
 				if !v25 {
-					goto l812_35
+					goto l814_35
 				}
 				v26 = a0
-				goto l812_40
-			l812_35:
+				goto l814_40
+			l814_35:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v27 = call67_IsIndexName(t, v3)
 				base = m.Base()
@@ -30514,13 +30673,13 @@ execute:
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v28 = !v27
 				if !v28 {
-					goto l812_299
+					goto l814_299
 				}
 				v26 = a0
-			l812_40:
+			l814_40:
 				v30 = v26 == 0x0
 				if v30 {
-					goto l812_297
+					goto l814_297
 				}
 				v33 = uint32(*at32(base, int64(v26)+4))
 				v35 = int64(*at32(base, int64(v33)+8))
@@ -30528,7 +30687,7 @@ execute:
 				v38 = v36 == 0
 				v39 = !v38
 				if v39 {
-					goto l812_296
+					goto l814_296
 				}
 				v41 = uint32(*at32(base, int64(v26)+4))
 				v43 = uint32(*at32(base, int64(v26)+28))
@@ -30537,16 +30696,16 @@ execute:
 				v49 = v47 == 0
 				v50 = !v49
 				if !v50 {
-					goto l812_67
+					goto l814_67
 				}
 				v51 = v43
-				goto l812_78
-			l812_67:
+				goto l814_78
+			l814_67:
 				v53 = uint64(*at64(base, int64(v41)+48))
 				v54 = uint32(v53)
 				v56 = v54 == 0x0
 				if !v56 {
-					goto l812_76
+					goto l814_76
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v57 = call5_MakeTable(t, v41)
@@ -30554,26 +30713,26 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v51 = v57
-				goto l812_78
-			l812_76:
+				goto l814_78
+			l814_76:
 				v51 = v54
-			l812_78:
+			l814_78:
 				v59 = int64(*at32(base, int64(v3)+12))
 				v61 = v59 == 0
 				v62 = !v61
 				if !v62 {
-					goto l812_86
+					goto l814_86
 				}
 				v63 = v59
-				goto l812_89
-			l812_86:
+				goto l814_89
+			l814_86:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v64 = call19_ComputeHash(t, v3)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v63 = v64
-			l812_89:
+			l814_89:
 				v66 = int64(*at32(base, int64(v51)+20))
 				v68 = int64(*at32(base, int64(v51)+16))
 				v69 = v63 & v68
@@ -30581,49 +30740,49 @@ execute:
 				v72 = v66 + v71
 				v73 = int64(*at32(base, int64(v51)+v72))
 				v74 = v73
-			l812_100:
+			l814_100:
 				v76 = v74 == 0
 				v77 = !v76
 				if !v77 {
-					goto l812_211
+					goto l814_211
 				}
 				v78 = uint64(*at64(base, int64(v51)+v74))
 				v79 = 0xfffb000200000000 | uint64(v3)
 				v80 = v78 == v79
 				if v80 {
-					goto l812_165
+					goto l814_165
 				}
 				v82 = v74 + 20
 				v83 = int64(*at32(base, int64(v51)+v82))
 				v84 = v83 == v63
 				if !v84 {
-					goto l812_206
+					goto l814_206
 				}
 				v85 = (uint32(v78>>32) == 0xfffb0002)
 				if !v85 {
-					goto l812_206
+					goto l814_206
 				}
 				v86 = uint32(v78)
 				v88 = int64(*at32(base, int64(v3)+8))
 				v89 = v86 == v3
 				if !v89 {
-					goto l812_122
+					goto l814_122
 				}
 				v90 = v74
-				goto l812_167
-			l812_122:
+				goto l814_167
+			l814_122:
 				v92 = 1 < v88
 				if !v92 {
-					goto l812_206
+					goto l814_206
 				}
 				v94 = int64(*at32(base, int64(v86)+8))
 				v95 = v94 == v88
 				if !v95 {
-					goto l812_206
+					goto l814_206
 				}
 				v97 = 24 < v88
 				if !v97 {
-					goto l812_135
+					goto l814_135
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v98 = call20_EqualLong(t, v86, v3)
@@ -30631,70 +30790,70 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v99 = v98
-				goto l812_164
-			l812_135:
+				goto l814_164
+			l814_135:
 				v101 = int64(*at64(base, int64(v86)+16))
 				v103 = int64(*at64(base, int64(v3)+16))
 				v104 = v101 == v103
 				if !v104 {
-					goto l812_206
+					goto l814_206
 				}
 				v106 = v88 <= 8
 				if !v106 {
-					goto l812_146
+					goto l814_146
 				}
 				v90 = v74
-				goto l812_167
-			l812_146:
+				goto l814_167
+			l814_146:
 				v108 = int64(*at64(base, int64(v86)+24))
 				v110 = int64(*at64(base, int64(v3)+24))
 				v111 = v108 == v110
 				if !v111 {
-					goto l812_206
+					goto l814_206
 				}
 				v113 = v88 <= 16
 				if !v113 {
-					goto l812_157
+					goto l814_157
 				}
 				v90 = v74
-				goto l812_167
-			l812_157:
+				goto l814_167
+			l814_157:
 				v115 = int64(*at64(base, int64(v86)+32))
 				v117 = int64(*at64(base, int64(v3)+32))
 				v118 = v115 == v117
 				v99 = v118
-			l812_164:
+			l814_164:
 				if !v99 {
-					goto l812_206
+					goto l814_206
 				}
-			l812_165:
+			l814_165:
 				v90 = v74
-			l812_167:
+			l814_167:
 				v120 = v90 == 0
 				if v120 {
-					goto l812_211
+					goto l814_211
 				}
 				if !v50 {
-					goto l812_182
+					goto l814_182
 				}
 				v122 = v90 + 8
 				v123 = uint64(*at64(base, int64(v51)+v122))
 				v124 = (uint32(v123>>32) == 0xfffb0030)
 				if v124 {
-					goto l812_211
+					goto l814_211
 				}
 				v125 = (uint32(v123>>32) == 0xfffb0035)
 				if v125 {
-					goto l812_180
+					goto l814_180
 				}
 				v126 = v123
-				goto l812_202
-			l812_180:
+				goto l814_202
+			l814_180:
 				v127 = 0xfffb003000000000
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v127
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
-			l812_182:
+			l814_182:
 				v129 = v90 + 8
 				v130 = uint64(*at64(base, int64(v51)+v129))
 				v131 = int64(v130)
@@ -30702,33 +30861,33 @@ execute:
 				v134 = int64(v133) >> (uint64(32) & 63)
 				v136 = 0 < v134
 				if !v136 {
-					goto l812_195
+					goto l814_195
 				}
 				v137 = uint64(*at64(base, int64(v26)+v134))
 				v126 = v137
-				goto l812_202
-			l812_195:
+				goto l814_202
+			l814_195:
 				v139 = uint32(*at32(base, int64(v26)+24))
 				v141 = 0 - v134
 				v142 = uint64(*at64(base, int64(v139)+v141))
 				v126 = v142
-			l812_202:
+			l814_202:
 				v143 = (uint32(v126>>32) == 0xfffb0035)
 				if v143 {
-					goto l812_211
+					goto l814_211
 				}
 				v144 = v126
-				goto l812_281
-			l812_206:
+				goto l814_281
+			l814_206:
 				v146 = v74 + 16
 				v147 = int64(*at32(base, int64(v51)+v146))
 				v74 = v147
-				goto l812_100
-			l812_211:
+				goto l814_100
+			l814_211:
 				v149 = int64(*at32(base, int64(v3)+8))
 				v151 = v149 == 6
 				if !v151 {
-					goto l812_292
+					goto l814_292
 				}
 				v153 = uint32(*at32(base, int64(v26)+4))
 				v155 = int64(*at32(base, int64(v153)+8))
@@ -30736,7 +30895,7 @@ execute:
 				v159 = v157 & 255
 				v161 = v159 == 1
 				if !v161 {
-					goto l812_292
+					goto l814_292
 				}
 				v164 = uint32(*at32(base, int64(0x0)+6328))
 				v166 = uint64(*at64(base, int64(v164)+760))
@@ -30744,20 +30903,20 @@ execute:
 				v169 = int64(*at32(base, int64(v167)+8))
 				v170 = v3 == v167
 				if v170 {
-					goto l812_276
+					goto l814_276
 				}
 				v172 = 1 < v169
 				if !v172 {
-					goto l812_292
+					goto l814_292
 				}
 				v174 = int64(*at32(base, int64(v3)+8))
 				v175 = v174 == v169
 				if !v175 {
-					goto l812_292
+					goto l814_292
 				}
 				v177 = 24 < v169
 				if !v177 {
-					goto l812_250
+					goto l814_250
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v178 = call20_EqualLong(t, v3, v167)
@@ -30765,78 +30924,78 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v179 = v178
-				goto l812_275
-			l812_250:
+				goto l814_275
+			l814_250:
 				v181 = int64(*at64(base, int64(v3)+16))
 				v183 = int64(*at64(base, int64(v167)+16))
 				v184 = v181 == v183
 				if !v184 {
-					goto l812_292
+					goto l814_292
 				}
 				v186 = v169 <= 8
 				if v186 {
-					goto l812_276
+					goto l814_276
 				}
 				v188 = int64(*at64(base, int64(v3)+24))
 				v190 = int64(*at64(base, int64(v167)+24))
 				v191 = v188 == v190
 				if !v191 {
-					goto l812_292
+					goto l814_292
 				}
 				v193 = v169 <= 16
 				if v193 {
-					goto l812_276
+					goto l814_276
 				}
 				v195 = int64(*at64(base, int64(v3)+32))
 				v197 = int64(*at64(base, int64(v167)+32))
 				v198 = v195 == v197
 				v179 = v198
-			l812_275:
+			l814_275:
 				if !v179 {
-					goto l812_292
+					goto l814_292
 				}
-			l812_276:
+			l814_276:
 				v200 = int64(*at32(base, int64(v26)+8))
 				v201 = uint64(v200)
 				v144 = v201
-			l812_281:
+			l814_281:
 				v202 = (uint32(v144>>32) == 0xfffb0035)
 				if !v202 {
-					goto l812_285
+					goto l814_285
 				}
 				v203 = 0xfffb003000000000
-				goto l812_287
-			l812_285:
+				goto l814_287
+			l814_285:
 				v203 = v144
-			l812_287:
+			l814_287:
 				v204 = (uint32(v144>>32) == 0xfffb001b)
 				v205 = !v204
 				if !v205 {
-					goto l812_291
+					goto l814_291
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v203
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
-			l812_291:
-				goto l811
-			l812_292:
+			l814_291:
+				goto l813
+			l814_292:
 				v207 = uint32(*at32(base, int64(v26)+16))
 				v26 = v207
-				goto l812_40
-			l812_296:
-				goto l811
-			l812_297:
+				goto l814_40
+			l814_296:
+				goto l813
+			l814_297:
 				v127 = 0xfffb003000000000
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v127
 				pc = unsafe.Add(pc, 32)
 				goto dispatch
-			l812_299:
-				goto l811
-			l812_300:
-				goto l811
+			l814_299:
+				goto l813
+			l814_300:
+				goto l813
 			}
 		}
-	l811:
+	l813:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -30863,13 +31022,13 @@ execute:
 		x3 := *at64(pc, 16)
 		if *at16(pc, 2)&0x1 != 0 { // setElement
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l815
+				goto l817
 			}
 			a0 := uint32(x0)
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l815
+					goto l817
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -30884,17 +31043,17 @@ execute:
 				v7 = int64(*at32(base, int64(v5)+4))
 				v8 = uint64(v7) <= uint64(a1)
 				if !v8 {
-					goto l816_7
+					goto l818_7
 				}
-				goto l815
-			l816_7:
+				goto l817
+			l818_7:
 				v10 = a1 + 1
 				v12 = v10 * 8
 				v13 = uint64(*at64(base, int64(v5)+v12))
 				v14 = (uint32(v13>>32) == 0xfffb0035)
 				v15 = !v14
 				if !v15 {
-					goto l816_33
+					goto l818_33
 				}
 				v18 = uint32(*at32(base, int64(a0)+4))
 				v20 = int64(*at32(base, int64(v18)+8))
@@ -30902,7 +31061,7 @@ execute:
 				v23 = v21 == 0
 				v24 = !v23
 				if v24 {
-					goto l816_33
+					goto l818_33
 				}
 				v26 = uint32(*at32(base, int64(a0)+20))
 				v28 = a1 + 1
@@ -30913,20 +31072,20 @@ execute:
 				}
 				pc = unsafe.Add(pc, 40)
 				goto dispatch
-			l816_33:
-				goto l815
+			l818_33:
+				goto l817
 			}
 		}
-	l815:
+	l817:
 		if *at16(pc, 2)&0x2 != 0 { // setInArray
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l817
+				goto l819
 			}
 			a0 := uint32(x0)
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l817
+					goto l819
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -30942,7 +31101,7 @@ execute:
 				v9 = v7 & 16712138
 				v11 = v9 == 65536
 				if !v11 {
-					goto l818_103
+					goto l820_103
 				}
 				v13 = uint32(*at32(base, int64(a0)+16))
 				v16 = uint32(*at32(base, int64(0x0)+6328))
@@ -30950,34 +31109,34 @@ execute:
 				v19 = uint32(v18)
 				v20 = v13 == v19
 				if !v20 {
-					goto l818_102
+					goto l820_102
 				}
 				v23 = uint32(*at32(base, int64(0x0)+6328))
 				v25 = uint64(*at64(base, int64(v23)+584))
 				v26 = uint32(v25)
 				v27 = *at32(base, int64(v26)+8) == 0
 				if !v27 {
-					goto l818_101
+					goto l820_101
 				}
 				v29 = uint32(*at32(base, int64(a0)+20))
 				v31 = int64(*at32(base, int64(v29)+4))
 				v32 = uint64(v31) < uint64(a1)
 				if v32 {
-					goto l818_101
+					goto l820_101
 				}
 				v34 = uint32(*at32(base, int64(a0)+20))
 				v36 = int64(*at32(base, int64(v34)+4))
 				v37 = a1 < v36
 				if v37 {
-					goto l818_82
+					goto l820_82
 				}
 				v39 = v36 == 0
 				if !v39 {
-					goto l818_70
+					goto l820_70
 				}
 				v41 = a1 < 4
 				if !v41 {
-					goto l818_70
+					goto l820_70
 				}
 				if top := *at64(base, -16); top+uint64(40) <= *at64(base, -8) {
 					v43, *at64(base, -16) = uint32(top), top+uint64(40)
@@ -30991,7 +31150,7 @@ execute:
 				*at32(base, int64(v43)+0) = uint32(777)
 				*at32(base, int64(v43)+4) = uint32(4)
 				v48 = 0
-			l818_55:
+			l820_55:
 				v51 = v48 + 1
 				v53 = v51 * 8
 				*at64(base, int64(v43)+v53) = uint64(0xfffb003500000000)
@@ -30999,15 +31158,15 @@ execute:
 				v48 = v55
 				v57 = v55 < 4
 				if v57 {
-					goto l818_55
+					goto l820_55
 				}
 				*at32(base, int64(a0)+20) = uint32(v43)
 				*at8(base, (int64(a0)+20)>>9+-16781312) = 1
-				goto l818_82
-			l818_70:
+				goto l820_82
+			l820_70:
 				v60 = 16384 < a1
 				if !v60 {
-					goto l818_78
+					goto l820_78
 				}
 				v62 = a1 + 1
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
@@ -31016,17 +31175,17 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				if v63 {
-					goto l818_78
+					goto l820_78
 				}
-				goto l817
-			l818_78:
+				goto l819
+			l820_78:
 				v65 = a1 + 1
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				call92_Grow(t, a0, v65)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
-			l818_82:
+			l820_82:
 				v67 = uint32(*at32(base, int64(a0)+20))
 				v69 = a1 + 1
 				v71 = v69 * 8
@@ -31037,34 +31196,34 @@ execute:
 				v73 = int64(*at32(base, int64(a0)+8))
 				v74 = v73 <= a1
 				if !v74 {
-					goto l818_100
+					goto l820_100
 				}
 				v76 = a1 + 1
 				v78 = v76 & 4294967295
 				*at32(base, int64(a0)+8) = uint32(v78)
 				pc = unsafe.Add(pc, 40)
 				goto dispatch
-			l818_100:
+			l820_100:
 				pc = unsafe.Add(pc, 40)
 				goto dispatch
-			l818_101:
-				goto l817
-			l818_102:
-				goto l817
-			l818_103:
-				goto l817
+			l820_101:
+				goto l819
+			l820_102:
+				goto l819
+			l820_103:
+				goto l819
 			}
 		}
-	l817:
+	l819:
 		if *at16(pc, 2)&0x4 != 0 { // setHole
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l819
+				goto l821
 			}
 			a0 := uint32(x0)
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l819
+					goto l821
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -31080,26 +31239,26 @@ execute:
 				v11 = v9 == 0
 				v12 = !v11
 				if !v12 {
-					goto l820_11
+					goto l822_11
 				}
-				goto l819
-			l820_11:
+				goto l821
+			l822_11:
 				v15 = uint32(*at32(base, int64(a0)+4))
 				v17 = int64(*at32(base, int64(v15)+8))
 				v18 = v17 & 384
 				v20 = v18 == 0
 				v21 = !v20
 				if !v21 {
-					goto l820_22
+					goto l822_22
 				}
-				goto l819
-			l820_22:
+				goto l821
+			l822_22:
 				v23 = uint32(*at32(base, int64(a0)+16))
 				v24 = v23
-			l820_26:
+			l822_26:
 				v26 = v24 == 0x0
 				if v26 {
-					goto l820_52
+					goto l822_52
 				}
 				v29 = uint32(*at32(base, int64(v24)+4))
 				v31 = int64(*at32(base, int64(v29)+8))
@@ -31107,47 +31266,47 @@ execute:
 				v34 = v32 == 0
 				v35 = !v34
 				if v35 {
-					goto l820_51
+					goto l822_51
 				}
 				v37 = uint32(*at32(base, int64(v24)+20))
 				v39 = int64(*at32(base, int64(v37)+4))
 				v41 = v39 == 0
 				v42 = !v41
 				if v42 {
-					goto l820_51
+					goto l822_51
 				}
 				v44 = uint32(*at32(base, int64(v24)+16))
 				v24 = v44
-				goto l820_26
-			l820_51:
-				goto l819
-			l820_52:
+				goto l822_26
+			l822_51:
+				goto l821
+			l822_52:
 				v46 = uint32(*at32(base, int64(a0)+20))
 				v48 = int64(*at32(base, int64(v46)+4))
 				v49 = uint64(v48) < uint64(a1)
 				if v49 {
-					goto l820_61
+					goto l822_61
 				}
 				v51 = 268435456 <= a1
 				if !v51 {
-					goto l820_62
+					goto l822_62
 				}
-			l820_61:
-				goto l819
-			l820_62:
+			l822_61:
+				goto l821
+			l822_62:
 				v53 = uint32(*at32(base, int64(a0)+20))
 				v55 = int64(*at32(base, int64(v53)+4))
 				v56 = a1 < v55
 				if v56 {
-					goto l820_111
+					goto l822_111
 				}
 				v58 = v55 == 0
 				if !v58 {
-					goto l820_99
+					goto l822_99
 				}
 				v60 = a1 < 4
 				if !v60 {
-					goto l820_99
+					goto l822_99
 				}
 				if top := *at64(base, -16); top+uint64(40) <= *at64(base, -8) {
 					v62, *at64(base, -16) = uint32(top), top+uint64(40)
@@ -31161,7 +31320,7 @@ execute:
 				*at32(base, int64(v62)+0) = uint32(777)
 				*at32(base, int64(v62)+4) = uint32(4)
 				v67 = 0
-			l820_84:
+			l822_84:
 				v70 = v67 + 1
 				v72 = v70 * 8
 				*at64(base, int64(v62)+v72) = uint64(0xfffb003500000000)
@@ -31169,15 +31328,15 @@ execute:
 				v67 = v74
 				v76 = v74 < 4
 				if v76 {
-					goto l820_84
+					goto l822_84
 				}
 				*at32(base, int64(a0)+20) = uint32(v62)
 				*at8(base, (int64(a0)+20)>>9+-16781312) = 1
-				goto l820_111
-			l820_99:
+				goto l822_111
+			l822_99:
 				v79 = 16384 < a1
 				if !v79 {
-					goto l820_107
+					goto l822_107
 				}
 				v81 = a1 + 1
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
@@ -31186,17 +31345,17 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				if v82 {
-					goto l820_107
+					goto l822_107
 				}
-				goto l819
-			l820_107:
+				goto l821
+			l822_107:
 				v84 = a1 + 1
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				call92_Grow(t, a0, v84)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
-			l820_111:
+			l822_111:
 				v86 = uint32(*at32(base, int64(a0)+20))
 				v88 = a1 + 1
 				v90 = v88 * 8
@@ -31210,27 +31369,27 @@ execute:
 				v98 = v96 & 255
 				v100 = v98 == 1
 				if !v100 {
-					goto l820_140
+					goto l822_140
 				}
 				v102 = int64(*at32(base, int64(a0)+8))
 				v103 = v102 <= a1
 				if !v103 {
-					goto l820_140
+					goto l822_140
 				}
 				v105 = a1 + 1
 				v107 = v105 & 4294967295
 				*at32(base, int64(a0)+8) = uint32(v107)
 				pc = unsafe.Add(pc, 40)
 				goto dispatch
-			l820_140:
+			l822_140:
 				pc = unsafe.Add(pc, 40)
 				goto dispatch
 			}
 		}
-	l819:
+	l821:
 		if *at16(pc, 2)&0x8 != 0 { // setAtConverted
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l821
+				goto l823
 			}
 			a0 := uint32(x0)
 			{
@@ -31241,104 +31400,104 @@ execute:
 				var v5, v23, v24, v43, v44, v71, v84, v92, v99, v108, v116, v117, v122, v130, v137, v139, v146, v155, v179, v185 uint32
 				v4 = (uint32(x1>>32) == 0xfffb0002)
 				if !v4 {
-					goto l822_88
+					goto l824_88
 				}
 				v5 = uint32(x1)
 				v7 = int64(*at32(base, int64(v5)+8))
 				v9 = v7 == 0
 				if v9 {
-					goto l822_34
+					goto l824_34
 				}
 				v11 = 10 < v7
 				if v11 {
-					goto l822_34
+					goto l824_34
 				}
 				v13 = 1 < v7
 				if !v13 {
-					goto l822_36
+					goto l824_36
 				}
 				v15 = int64(*at32(base, int64(v5)+0))
 				v17 = v15 & 2048
 				v19 = v17 == 0
 				v20 = !v19
 				if !v20 {
-					goto l822_27
+					goto l824_27
 				}
 				v22 = uint64(*at64(base, int64(v5)+16))
 				v23 = uint32(v22)
 				v24 = v23
-				goto l822_29
-			l822_27:
+				goto l824_29
+			l824_27:
 				v24 = v5
-			l822_29:
+			l824_29:
 				v26 = int64(*at8(base, int64(v24)+16))
 				v28 = v26 == 48
 				if !v28 {
-					goto l822_36
+					goto l824_36
 				}
-			l822_34:
+			l824_34:
 				v29 = -1
-				goto l822_102
-			l822_36:
+				goto l824_102
+			l824_36:
 				v31 = 0 < v7
 				if !v31 {
-					goto l822_86
+					goto l824_86
 				}
 				v32 = 0
 				v33 = 0
-			l822_42:
+			l824_42:
 				v35 = int64(*at32(base, int64(v5)+0))
 				v37 = v35 & 2048
 				v39 = v37 == 0
 				v40 = !v39
 				if !v40 {
-					goto l822_55
+					goto l824_55
 				}
 				v42 = uint64(*at64(base, int64(v5)+16))
 				v43 = uint32(v42)
 				v44 = v43
-				goto l822_57
-			l822_55:
+				goto l824_57
+			l824_55:
 				v44 = v5
-			l822_57:
+			l824_57:
 				v46 = 16 + v33
 				v47 = int64(*at8(base, int64(v44)+v46))
 				v49 = v47 - 48
 				v51 = v49 & 255
 				v53 = uint64(9) < uint64(v51)
 				if v53 {
-					goto l822_84
+					goto l824_84
 				}
 				v55 = v32 * 10
 				v56 = v55 + v51
 				v58 = v33 + 1
 				v59 = v58 < v7
 				if !v59 {
-					goto l822_77
+					goto l824_77
 				}
 				v32 = v56
 				v33 = v58
-				goto l822_42
-			l822_77:
+				goto l824_42
+			l824_77:
 				v61 = 4294967294 < v56
 				if !v61 {
-					goto l822_82
+					goto l824_82
 				}
 				v29 = -1
-				goto l822_102
-			l822_82:
+				goto l824_102
+			l824_82:
 				v29 = v56
-				goto l822_102
-			l822_84:
+				goto l824_102
+			l824_84:
 				v29 = -1
-				goto l822_102
-			l822_86:
+				goto l824_102
+			l824_86:
 				v29 = 0
-				goto l822_102
-			l822_88:
+				goto l824_102
+			l824_88:
 				v62 = (x1>>48-2 < 0xfff9)
 				if !v62 {
-					goto l822_100
+					goto l824_100
 				}
 				v63 = math.Float64frombits(x1 - 0x2000000000000)
 				v64 = int64(v63)
@@ -31346,20 +31505,20 @@ execute:
 				v66 = math.Float64frombits(x1 - 0x2000000000000)
 				v67 = v65 == v66
 				if !v67 {
-					goto l822_100
+					goto l824_100
 				}
 				v68 = math.Float64frombits(x1 - 0x2000000000000)
 				v69 = int64(v68)
 				v29 = v69
-				goto l822_102
-			l822_100:
+				goto l824_102
+			l824_100:
 				v29 = -1
-			l822_102:
+			l824_102:
 				v71 = uint32(*at32(base, int64(a0)+20))
 				v73 = int64(*at32(base, int64(v71)+4))
 				v74 = uint64(v73) <= uint64(v29)
 				if v74 {
-					goto l822_134
+					goto l824_134
 				}
 				v76 = v29 + 1
 				v78 = v76 * 8
@@ -31367,7 +31526,7 @@ execute:
 				v80 = (uint32(v79>>32) == 0xfffb0035)
 				v81 = !v80
 				if !v81 {
-					goto l822_134
+					goto l824_134
 				}
 				v84 = uint32(*at32(base, int64(a0)+4))
 				v86 = int64(*at32(base, int64(v84)+8))
@@ -31375,7 +31534,7 @@ execute:
 				v89 = v87 == 0
 				v90 = !v89
 				if v90 {
-					goto l822_134
+					goto l824_134
 				}
 				v92 = uint32(*at32(base, int64(a0)+20))
 				v94 = v29 + 1
@@ -31386,33 +31545,33 @@ execute:
 				}
 				pc = unsafe.Add(pc, 40)
 				goto dispatch
-			l822_134:
+			l824_134:
 				v99 = uint32(*at32(base, int64(a0)+4))
 				v101 = int64(*at32(base, int64(v99)+8))
 				v102 = v101 & 458
 				v104 = v102 == 0
 				v105 = !v104
 				if !v105 {
-					goto l822_145
+					goto l824_145
 				}
-				goto l821
-			l822_145:
+				goto l823
+			l824_145:
 				v108 = uint32(*at32(base, int64(a0)+4))
 				v110 = int64(*at32(base, int64(v108)+8))
 				v111 = v110 & 384
 				v113 = v111 == 0
 				v114 = !v113
 				if !v114 {
-					goto l822_156
+					goto l824_156
 				}
-				goto l821
-			l822_156:
+				goto l823
+			l824_156:
 				v116 = uint32(*at32(base, int64(a0)+16))
 				v117 = v116
-			l822_160:
+			l824_160:
 				v119 = v117 == 0x0
 				if v119 {
-					goto l822_186
+					goto l824_186
 				}
 				v122 = uint32(*at32(base, int64(v117)+4))
 				v124 = int64(*at32(base, int64(v122)+8))
@@ -31420,47 +31579,47 @@ execute:
 				v127 = v125 == 0
 				v128 = !v127
 				if v128 {
-					goto l822_185
+					goto l824_185
 				}
 				v130 = uint32(*at32(base, int64(v117)+20))
 				v132 = int64(*at32(base, int64(v130)+4))
 				v134 = v132 == 0
 				v135 = !v134
 				if v135 {
-					goto l822_185
+					goto l824_185
 				}
 				v137 = uint32(*at32(base, int64(v117)+16))
 				v117 = v137
-				goto l822_160
-			l822_185:
-				goto l821
-			l822_186:
+				goto l824_160
+			l824_185:
+				goto l823
+			l824_186:
 				v139 = uint32(*at32(base, int64(a0)+20))
 				v141 = int64(*at32(base, int64(v139)+4))
 				v142 = uint64(v141) < uint64(v29)
 				if v142 {
-					goto l822_195
+					goto l824_195
 				}
 				v144 = 268435456 <= v29
 				if !v144 {
-					goto l822_196
+					goto l824_196
 				}
-			l822_195:
-				goto l821
-			l822_196:
+			l824_195:
+				goto l823
+			l824_196:
 				v146 = uint32(*at32(base, int64(a0)+20))
 				v148 = int64(*at32(base, int64(v146)+4))
 				v149 = v29 < v148
 				if v149 {
-					goto l822_245
+					goto l824_245
 				}
 				v151 = v148 == 0
 				if !v151 {
-					goto l822_233
+					goto l824_233
 				}
 				v153 = v29 < 4
 				if !v153 {
-					goto l822_233
+					goto l824_233
 				}
 				if top := *at64(base, -16); top+uint64(40) <= *at64(base, -8) {
 					v155, *at64(base, -16) = uint32(top), top+uint64(40)
@@ -31474,7 +31633,7 @@ execute:
 				*at32(base, int64(v155)+0) = uint32(777)
 				*at32(base, int64(v155)+4) = uint32(4)
 				v160 = 0
-			l822_218:
+			l824_218:
 				v163 = v160 + 1
 				v165 = v163 * 8
 				*at64(base, int64(v155)+v165) = uint64(0xfffb003500000000)
@@ -31482,15 +31641,15 @@ execute:
 				v160 = v167
 				v169 = v167 < 4
 				if v169 {
-					goto l822_218
+					goto l824_218
 				}
 				*at32(base, int64(a0)+20) = uint32(v155)
 				*at8(base, (int64(a0)+20)>>9+-16781312) = 1
-				goto l822_245
-			l822_233:
+				goto l824_245
+			l824_233:
 				v172 = 16384 < v29
 				if !v172 {
-					goto l822_241
+					goto l824_241
 				}
 				v174 = v29 + 1
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
@@ -31499,17 +31658,17 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				if v175 {
-					goto l822_241
+					goto l824_241
 				}
-				goto l821
-			l822_241:
+				goto l823
+			l824_241:
 				v177 = v29 + 1
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				call92_Grow(t, a0, v177)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
-			l822_245:
+			l824_245:
 				v179 = uint32(*at32(base, int64(a0)+20))
 				v181 = v29 + 1
 				v183 = v181 * 8
@@ -31523,33 +31682,33 @@ execute:
 				v191 = v189 & 255
 				v193 = v191 == 1
 				if !v193 {
-					goto l822_274
+					goto l824_274
 				}
 				v195 = int64(*at32(base, int64(a0)+8))
 				v196 = v195 <= v29
 				if !v196 {
-					goto l822_274
+					goto l824_274
 				}
 				v198 = v29 + 1
 				v200 = v198 & 4294967295
 				*at32(base, int64(a0)+8) = uint32(v200)
 				pc = unsafe.Add(pc, 40)
 				goto dispatch
-			l822_274:
+			l824_274:
 				pc = unsafe.Add(pc, 40)
 				goto dispatch
 			}
 		}
-	l821:
+	l823:
 		if *at16(pc, 2)&0x10 != 0 { // setSparse
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l823
+				goto l825
 			}
 			a0 := uint32(x0)
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l823
+					goto l825
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -31566,7 +31725,7 @@ execute:
 				v11 = v9 == 0
 				v12 = !v11
 				if !v12 {
-					goto l824_92
+					goto l826_92
 				}
 				v15 = uint32(*at32(base, int64(a0)+4))
 				v17 = int64(*at32(base, int64(v15)+8))
@@ -31574,16 +31733,16 @@ execute:
 				v20 = v18 == 0
 				v21 = !v20
 				if v21 {
-					goto l824_92
+					goto l826_92
 				}
 				v23 = uint32(*at32(base, int64(a0)+24))
 				v25 = v23 == 0x0
 				if !v25 {
-					goto l824_92
+					goto l826_92
 				}
 				v27 = uint64(4294967294) < uint64(a1)
 				if v27 {
-					goto l824_92
+					goto l826_92
 				}
 				v29 = uint32(*at32(base, int64(a0)+28))
 				v30 = uint64(a1)
@@ -31603,47 +31762,47 @@ execute:
 				v54 = v48 + v53
 				v55 = int64(*at32(base, int64(v29)+v54))
 				v56 = v55
-			l824_58:
+			l826_58:
 				v58 = v56 == 0
 				v59 = !v58
 				if !v59 {
-					goto l824_71
+					goto l826_71
 				}
 				v60 = uint64(*at64(base, int64(v29)+v56))
 				v61 = v60 == v30
 				v62 = !v61
 				if !v62 {
-					goto l824_71
+					goto l826_71
 				}
 				v64 = v56 + 16
 				v65 = int64(*at32(base, int64(v29)+v64))
 				v56 = v65
-				goto l824_58
-			l824_71:
+				goto l826_58
+			l826_71:
 				v66 = v56
 				v68 = v56 == 0
 				if !v68 {
-					goto l824_76
+					goto l826_76
 				}
-				goto l823
-			l824_76:
+				goto l825
+			l826_76:
 				v70 = uint32(*at32(base, int64(a0)+28))
 				v71 = (uint32(x2>>32) == 0xfffb0030)
 				if !v71 {
-					goto l824_82
+					goto l826_82
 				}
 				v72 = 0xfffb003500000000
-				goto l824_88
-			l824_82:
+				goto l826_88
+			l826_82:
 				v73 = (uint32(x2>>32) == 0xfffb0035)
 				if !v73 {
-					goto l824_86
+					goto l826_86
 				}
 				v72 = 0xfffb003000000000
-				goto l824_88
-			l824_86:
+				goto l826_88
+			l826_86:
 				v72 = x2
-			l824_88:
+			l826_88:
 				v75 = v66 + 8
 				*at64(base, int64(v70)+v75) = uint64(v72)
 				if uint32(v72>>32)-0xfffb0000 < 48 {
@@ -31651,14 +31810,14 @@ execute:
 				}
 				pc = unsafe.Add(pc, 40)
 				goto dispatch
-			l824_92:
-				goto l823
+			l826_92:
+				goto l825
 			}
 		}
-	l823:
+	l825:
 		if *at16(pc, 2)&0x20 != 0 { // setScalar
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l825
+				goto l827
 			}
 			a0 := uint32(x0)
 			for entry := uint32(*at64(pc, 24)); entry != 0; entry = *at32(base, int64(entry)+8) {
@@ -31670,22 +31829,22 @@ execute:
 					var v23, v24, v36, v43, v152, v155 uint32
 					v7 = (int64(x1)<<14>>14 == int64(x1))
 					if !v7 {
-						goto l827_7
+						goto l829_7
 					}
 					v8 = int64(x1)
 					v9 = v8
-					goto l827_26
-				l827_7:
+					goto l829_26
+				l829_7:
 					v10 = (x1>>48-2 < 0xfff9)
 					if !v10 {
-						goto l827_261
+						goto l829_261
 					}
 					v11 = math.Float64frombits(x1 - 0x2000000000000)
 					v12 = math.Float64frombits(math.Float64bits(v11) &^ (1 << 63))
 					v13 = 2.147483647e+09
 					v14 = v12 < v13
 					if !v14 {
-						goto l827_24
+						goto l829_24
 					}
 					v15 = math.Float64frombits(x1 - 0x2000000000000)
 					v16 = int64(v15)
@@ -31693,27 +31852,27 @@ execute:
 					v18 = math.Float64frombits(x1 - 0x2000000000000)
 					v19 = v17 == v18
 					if !v19 {
-						goto l827_24
+						goto l829_24
 					}
 					v20 = math.Float64frombits(x1 - 0x2000000000000)
 					v21 = int64(v20)
 					v9 = v21
-					goto l827_26
-				l827_24:
+					goto l829_26
+				l829_24:
 					v9 = -1
-				l827_26:
+				l829_26:
 					v23 = uint32(*at32(base, int64(a0)+4))
 					v24 = uint32(*at32(base, int64(entry)+16))
 					v25 = v23 == v24
 					if !v25 {
-						goto l827_260
+						goto l829_260
 					}
 					v27 = uint64(*at64(base, int64(a0)+64))
 					v28 = int64(v27)
 					v29 = int64(*at64(base, int64(entry)+24))
 					v30 = v28 == v29
 					if !v30 {
-						goto l827_259
+						goto l829_259
 					}
 					v32 = uint64(*at64(base, int64(a0)+56))
 					v33 = int64(v32)
@@ -31723,7 +31882,7 @@ execute:
 					v39 = int64(v38)
 					v40 = v33 <= v39
 					if !v40 {
-						goto l827_258
+						goto l829_258
 					}
 					v42 = uint64(*at64(base, int64(a0)+32))
 					v43 = uint32(v42)
@@ -31745,84 +31904,84 @@ execute:
 					v66 = v64 & 2147483647
 					v67 = uint64(v9) < uint64(v66)
 					if !v67 {
-						goto l827_257
+						goto l829_257
 					}
 					v68 = (int64(x2)<<14>>14 == int64(x2) || x2>>48-2 < 0xfff9 || uint32(x2>>32)-0xfffb0031 < 2)
 					if !v68 {
-						goto l827_257
+						goto l829_257
 					}
 					v69 = (uint32(x2>>32) == 0xfffb0032)
 					if !v69 {
-						goto l827_82
+						goto l829_82
 					}
 					v70 = 0x1
-					goto l827_89
-				l827_82:
+					goto l829_89
+				l829_82:
 					v71 = (uint32(x2>>32) == 0xfffb0031)
 					if !v71 {
-						goto l827_86
+						goto l829_86
 					}
 					v70 = 0x0
-					goto l827_89
-				l827_86:
+					goto l829_89
+				l829_86:
 					v70 = x2
 					v72 = (int64(x2)<<14>>14 == int64(x2))
 					if !v72 {
-						goto l827_112
+						goto l829_112
 					}
-				l827_89:
+				l829_89:
 					v74 = int64(*at64(base, int64(entry)+24))
 					v75 = 9 <= v74
 					if v75 {
-						goto l827_112
+						goto l829_112
 					}
 					v76 = int64(v70)
 					v78 = int64(*at64(base, int64(entry)+24))
 					v79 = v78 == 8
 					if !v79 {
-						goto l827_110
+						goto l829_110
 					}
 					v81 = v76 < 0
 					if !v81 {
-						goto l827_103
+						goto l829_103
 					}
 					v82 = 0
-					goto l827_204
-				l827_103:
+					goto l829_204
+				l829_103:
 					v84 = 255 < v76
 					if !v84 {
-						goto l827_108
+						goto l829_108
 					}
 					v82 = 255
-					goto l827_204
-				l827_108:
+					goto l829_204
+				l829_108:
 					v82 = v76
-					goto l827_204
-				l827_110:
+					goto l829_204
+				l829_110:
 					v82 = v76
-					goto l827_204
-				l827_112:
+					goto l829_204
+				l829_112:
 					v85 = (int64(v70)<<14>>14 == int64(v70))
 					if !v85 {
-						goto l827_118
+						goto l829_118
 					}
 					v86 = int64(v70)
 					v87 = float64(v86)
 					v88 = v87
-					goto l827_121
-				l827_118:
+					goto l829_121
+				l829_118:
 					v89 = math.Float64frombits(v70 - 0x2000000000000)
 					v88 = v89
-				l827_121:
+				l829_121:
 					v91 = int64(*at64(base, int64(entry)+24))
 					v92 = 9 <= v91
 					if !v92 {
-						goto l827_142
+						goto l829_142
 					}
 					v94 = int64(*at64(base, int64(entry)+24))
 					v95 = v94 == 9
 					if !v95 {
-						goto l827_132
+						goto l829_132
 					}
 					*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 					v96 = call93_ToFloat16(t, v88)
@@ -31830,50 +31989,50 @@ execute:
 					fp = unsafe.Add(base, *at32(base, -56))
 					pc = unsafe.Add(base, *at32(fp, 0))
 					v82 = v96
-					goto l827_204
-				l827_132:
+					goto l829_204
+				l829_132:
 					v98 = int64(*at64(base, int64(entry)+24))
 					v99 = v98 == 10
 					if !v99 {
-						goto l827_139
+						goto l829_139
 					}
 					v100 = int64(math.Float32bits(float32(v88)))
 					v82 = v100
-					goto l827_204
-				l827_139:
+					goto l829_204
+				l829_139:
 					v101 = int64(math.Float64bits(v88))
 					v82 = v101
-					goto l827_204
-				l827_142:
+					goto l829_204
+				l829_142:
 					v103 = int64(*at64(base, int64(entry)+24))
 					v104 = v103 == 8
 					v105 = !v104
 					if !v105 {
-						goto l827_187
+						goto l829_187
 					}
 					v106 = math.Float64frombits(math.Float64bits(v88) &^ (1 << 63))
 					v107 = 9.223372036854776e+18
 					v108 = v106 < v107
 					if !v108 {
-						goto l827_157
+						goto l829_157
 					}
 					v109 = int64(v88)
 					v111 = int64(uint64(v109) << (uint64(32) & 63))
 					v112 = int64(v111) >> (uint64(32) & 63)
 					v82 = v112
-					goto l827_204
-				l827_157:
+					goto l829_204
+				l829_157:
 					v113 = int64(math.Float64bits(v88))
 					v115 = int64(uint64(v113) >> (uint64(52) & 63))
 					v117 = v115 & 2047
 					v119 = v117 - 1075
 					v121 = uint64(32) <= uint64(v119)
 					if !v121 {
-						goto l827_169
+						goto l829_169
 					}
 					v82 = 0
-					goto l827_204
-				l827_169:
+					goto l829_204
+				l829_169:
 					v123 = v119 & 63
 					v124 = int64(uint64(v113) << (uint64(v123) & 63))
 					v126 = int64(uint64(v124) << (uint64(32) & 63))
@@ -31881,39 +32040,39 @@ execute:
 					v128 = 0
 					v129 = v88 < v128
 					if !v129 {
-						goto l827_185
+						goto l829_185
 					}
 					v131 = 0 - v127
 					v133 = int64(uint64(v131) << (uint64(32) & 63))
 					v134 = int64(v133) >> (uint64(32) & 63)
 					v82 = v134
-					goto l827_204
-				l827_185:
+					goto l829_204
+				l829_185:
 					v82 = v127
-					goto l827_204
-				l827_187:
+					goto l829_204
+				l829_187:
 					v135 = 255
 					v136 = v135 <= v88
 					if !v136 {
-						goto l827_192
+						goto l829_192
 					}
 					v82 = 255
-					goto l827_204
-				l827_192:
+					goto l829_204
+				l829_192:
 					v137 = 0
 					v138 = v137 < v88
 					if !v138 {
-						goto l827_202
+						goto l829_202
 					}
 					v139 = 4.503599627370496e+15
 					v140 = float64(v88 + v139)
 					v141 = int64(math.Float64bits(v140))
 					v143 = v141 & 255
 					v82 = v143
-					goto l827_204
-				l827_202:
+					goto l829_204
+				l829_202:
 					v82 = 0
-				l827_204:
+				l829_204:
 					v145 = int64(*at64(base, int64(entry)+24))
 					v146 = v145 & 3
 					v148 = v146 & 63
@@ -31930,16 +32089,16 @@ execute:
 					v164 = v163 & 3
 					v166 = v164 == 0
 					if !v166 {
-						goto l827_232
+						goto l829_232
 					}
 					v168 = v82 & 255
 					*at8(base, int64(v155)+v161) = uint8(v168)
 					pc = unsafe.Add(pc, 40)
 					goto dispatch
-				l827_232:
+				l829_232:
 					v170 = v164 == 1
 					if !v170 {
-						goto l827_248
+						goto l829_248
 					}
 					v172 = v82 & 65535
 					v174 = v172 & 255
@@ -31950,37 +32109,37 @@ execute:
 					*at8(base, int64(v155)+v176) = uint8(v180)
 					pc = unsafe.Add(pc, 40)
 					goto dispatch
-				l827_248:
+				l829_248:
 					v182 = v164 == 2
 					if !v182 {
-						goto l827_255
+						goto l829_255
 					}
 					v184 = v82 & 4294967295
 					*at32(base, int64(v155)+v161) = uint32(v184)
 					pc = unsafe.Add(pc, 40)
 					goto dispatch
-				l827_255:
+				l829_255:
 					*at64(base, int64(v155)+v161) = uint64(v82)
 					pc = unsafe.Add(pc, 40)
 					goto dispatch
-				l827_257:
-					goto l826
-				l827_258:
-					goto l826
-				l827_259:
-					goto l826
-				l827_260:
-					goto l826
-				l827_261:
-					goto l826
+				l829_257:
+					goto l828
+				l829_258:
+					goto l828
+				l829_259:
+					goto l828
+				l829_260:
+					goto l828
+				l829_261:
+					goto l828
 				}
-			l826:
+			l828:
 			}
 		}
-	l825:
+	l827:
 		if *at16(pc, 2)&0x40 != 0 { // setAnyScalar
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l828
+				goto l830
 			}
 			a0 := uint32(x0)
 			{
@@ -31996,31 +32155,31 @@ execute:
 				v13 = v11 == 26
 				v14 = !v13
 				if !v14 {
-					goto l829_13
+					goto l831_13
 				}
-				goto l828
-			l829_13:
+				goto l830
+			l831_13:
 				v16 = uint32(*at32(base, int64(a0)+4))
 				v18 = uint64(*at64(base, int64(a0)+64))
 				v19 = int64(v18)
 				v20 = (int64(x1)<<14>>14 == int64(x1))
 				if !v20 {
-					goto l829_23
+					goto l831_23
 				}
 				v21 = int64(x1)
 				v22 = v21
-				goto l829_42
-			l829_23:
+				goto l831_42
+			l831_23:
 				v23 = (x1>>48-2 < 0xfff9)
 				if !v23 {
-					goto l829_106
+					goto l831_106
 				}
 				v24 = math.Float64frombits(x1 - 0x2000000000000)
 				v25 = math.Float64frombits(math.Float64bits(v24) &^ (1 << 63))
 				v26 = 2.147483647e+09
 				v27 = v25 < v26
 				if !v27 {
-					goto l829_40
+					goto l831_40
 				}
 				v28 = math.Float64frombits(x1 - 0x2000000000000)
 				v29 = int64(v28)
@@ -32028,25 +32187,25 @@ execute:
 				v31 = math.Float64frombits(x1 - 0x2000000000000)
 				v32 = v30 == v31
 				if !v32 {
-					goto l829_40
+					goto l831_40
 				}
 				v33 = math.Float64frombits(x1 - 0x2000000000000)
 				v34 = int64(v33)
 				v22 = v34
-				goto l829_42
-			l829_40:
+				goto l831_42
+			l831_40:
 				v22 = -1
-			l829_42:
+			l831_42:
 				v36 = uint32(*at32(base, int64(a0)+4))
 				v37 = v36 == v16
 				if !v37 {
-					goto l829_105
+					goto l831_105
 				}
 				v39 = uint64(*at64(base, int64(a0)+64))
 				v40 = int64(v39)
 				v41 = v40 == v19
 				if !v41 {
-					goto l829_104
+					goto l831_104
 				}
 				v43 = uint64(*at64(base, int64(a0)+56))
 				v44 = int64(v43)
@@ -32056,7 +32215,7 @@ execute:
 				v50 = int64(v49)
 				v51 = v44 <= v50
 				if !v51 {
-					goto l829_103
+					goto l831_103
 				}
 				v53 = uint64(*at64(base, int64(a0)+32))
 				v54 = uint32(v53)
@@ -32077,22 +32236,22 @@ execute:
 				v76 = v74 & 2147483647
 				v77 = uint64(v22) < uint64(v76)
 				if !v77 {
-					goto l829_102
+					goto l831_102
 				}
 				v79 = v19 == 3
 				if !v79 {
-					goto l829_93
+					goto l831_93
 				}
-				goto l828
-			l829_93:
+				goto l830
+			l831_93:
 				v81 = v19 == 7
 				v82 = !v81
 				if !v82 {
-					goto l829_101
+					goto l831_101
 				}
 				v83 = (int64(x2)<<14>>14 == int64(x2) || x2>>48-2 < 0xfff9 || uint32(x2>>32)-0xfffb0031 < 2)
 				if !v83 {
-					goto l829_101
+					goto l831_101
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				call95_writeScalar(t, a0, v19, v22, x2)
@@ -32101,26 +32260,26 @@ execute:
 				pc = unsafe.Add(base, *at32(fp, 0))
 				pc = unsafe.Add(pc, 40)
 				goto dispatch
-			l829_101:
-				goto l828
-			l829_102:
-				goto l828
-			l829_103:
-				goto l828
-			l829_104:
-				goto l828
-			l829_105:
-				goto l828
-			l829_106:
-				goto l828
+			l831_101:
+				goto l830
+			l831_102:
+				goto l830
+			l831_103:
+				goto l830
+			l831_104:
+				goto l830
+			l831_105:
+				goto l830
+			l831_106:
+				goto l830
 			}
 		}
-	l828:
+	l830:
 		if *at16(pc, 2)&0x80 != 0 { // setForeignElement
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l830
+					goto l832
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -32134,29 +32293,29 @@ execute:
 					var v20 uint32
 					v8 = uint64(4294967294) < uint64(a1)
 					if v8 {
-						goto l832_39
+						goto l834_39
 					}
 					v10 = int64(*at64(base, int64(entry)+24))
 					v11 = v10 & 255
 					v13 = v11 == 3
 					if !v13 {
-						goto l832_14
+						goto l834_14
 					}
 					v14 = (uint32(x0>>32) == 0xfffb0003)
 					v15 = v14
-					goto l832_35
-				l832_14:
+					goto l834_35
+				l834_14:
 					v17 = v11 == 24
 					if !v17 {
-						goto l832_20
+						goto l834_20
 					}
 					v18 = (uint32(x0>>32) == 0xfffb0018)
 					v15 = v18
-					goto l832_35
-				l832_20:
+					goto l834_35
+				l834_20:
 					v19 = (uint64(0xffffff018000)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 					if !v19 {
-						goto l832_40
+						goto l834_40
 					}
 					v20 = uint32(x0)
 					v22 = int64(*at32(base, int64(v20)+0))
@@ -32166,9 +32325,9 @@ execute:
 					v29 = v28 & 255
 					v30 = v26 == v29
 					v15 = v30
-				l832_35:
+				l834_35:
 					if !v15 {
-						goto l832_39
+						goto l834_39
 					}
 					v31 = uint64(a1)
 					v32 = uint64(*at64(base, int64(entry)+16))
@@ -32178,18 +32337,18 @@ execute:
 					*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 					step = m.Invoke(v32, 3)
 					goto next
-				l832_39:
-					goto l831
-				l832_40:
-					goto l831
+				l834_39:
+					goto l833
+				l834_40:
+					goto l833
 				}
-			l831:
+			l833:
 			}
 		}
-	l830:
+	l832:
 		if *at16(pc, 2)&0x100 != 0 { // setByName
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l833
+				goto l835
 			}
 			a0 := uint32(x0)
 			{
@@ -32201,7 +32360,7 @@ execute:
 				v5 = v4
 				v6 = (uint32(x1>>32) == 0xfffb0019)
 				if !v6 {
-					goto l834_7
+					goto l836_7
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v7 = call66_Canonical(t, v4)
@@ -32209,33 +32368,33 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v5 = v7
-				goto l834_9
-			l834_7:
+				goto l836_9
+			l836_7:
 				v8 = (uint64(0x10004)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 				if !v8 {
-					goto l834_833
+					goto l836_833
 				}
-			l834_9:
+			l836_9:
 				v10 = int64(*at32(base, int64(v5)+0))
 				v12 = v10 & 2048
 				v14 = v12 == 0
 				v15 = !v14
 				if !v15 {
-					goto l834_22
+					goto l836_22
 				}
 				v17 = uint64(*at64(base, int64(v5)+16))
 				v18 = uint32(v17)
 				v19 = v18
-				goto l834_24
-			l834_22:
+				goto l836_24
+			l836_22:
 				v19 = v5
-			l834_24:
+			l836_24:
 				v21 = int64(*at8(base, int64(v19)+16))
 				v23 = v21 - 48
 				v25 = v23 & 255
 				v27 = uint64(9) < uint64(v25)
 				if v27 {
-					goto l834_36
+					goto l836_36
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v28 = call67_IsIndexName(t, v5)
@@ -32244,27 +32403,27 @@ execute:
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v29 = !v28
 				if !v29 {
-					goto l834_832
+					goto l836_832
 				}
-			l834_36:
+			l836_36:
 				v31 = uint32(*at32(base, int64(a0)+4))
 				v33 = uint32(*at32(base, int64(a0)+28))
 				v35 = int64(*at32(base, int64(v5)+12))
 				v37 = v35 == 0
 				v38 = !v37
 				if !v38 {
-					goto l834_48
+					goto l836_48
 				}
 				v39 = v35
-				goto l834_51
-			l834_48:
+				goto l836_51
+			l836_48:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v40 = call19_ComputeHash(t, v5)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v39 = v40
-			l834_51:
+			l836_51:
 				v43 = int64(*at32(base, int64(v31)+8))
 				v44 = v43 & 1
 				v46 = v44 == 0
@@ -32274,30 +32433,30 @@ execute:
 				v53 = v51 == 0
 				v54 = !v53
 				if v54 {
-					goto l834_72
+					goto l836_72
 				}
 				if !v47 {
-					goto l834_73
+					goto l836_73
 				}
 				v56 = uint32(*at32(base, int64(a0)+24))
 				v58 = v56 == 0x0
 				if v58 {
-					goto l834_73
+					goto l836_73
 				}
-			l834_72:
-				goto l833
-			l834_73:
+			l836_72:
+				goto l835
+			l836_73:
 				if !v47 {
-					goto l834_76
+					goto l836_76
 				}
 				v59 = v33
-				goto l834_87
-			l834_76:
+				goto l836_87
+			l836_76:
 				v61 = uint64(*at64(base, int64(v31)+48))
 				v62 = uint32(v61)
 				v64 = v62 == 0x0
 				if !v64 {
-					goto l834_85
+					goto l836_85
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v65 = call5_MakeTable(t, v31)
@@ -32305,10 +32464,10 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v59 = v65
-				goto l834_87
-			l834_85:
+				goto l836_87
+			l836_85:
 				v59 = v62
-			l834_87:
+			l836_87:
 				v67 = int64(*at32(base, int64(v59)+20))
 				v69 = int64(*at32(base, int64(v59)+16))
 				v70 = v39 & v69
@@ -32316,46 +32475,46 @@ execute:
 				v73 = v67 + v72
 				v74 = int64(*at32(base, int64(v59)+v73))
 				v75 = v74
-			l834_98:
+			l836_98:
 				v77 = v75 == 0
 				v78 = !v77
 				if !v78 {
-					goto l834_222
+					goto l836_222
 				}
 				v79 = uint64(*at64(base, int64(v59)+v75))
 				v80 = 0xfffb000200000000 | uint64(v5)
 				v81 = v79 == v80
 				if v81 {
-					goto l834_168
+					goto l836_168
 				}
 				v83 = v75 + 20
 				v84 = int64(*at32(base, int64(v59)+v83))
 				v85 = v84 == v39
 				if !v85 {
-					goto l834_163
+					goto l836_163
 				}
 				v86 = (uint32(v79>>32) == 0xfffb0002)
 				if !v86 {
-					goto l834_163
+					goto l836_163
 				}
 				v87 = uint32(v79)
 				v89 = int64(*at32(base, int64(v5)+8))
 				v90 = v87 == v5
 				if v90 {
-					goto l834_161
+					goto l836_161
 				}
 				v92 = 1 < v89
 				if !v92 {
-					goto l834_163
+					goto l836_163
 				}
 				v94 = int64(*at32(base, int64(v87)+8))
 				v95 = v94 == v89
 				if !v95 {
-					goto l834_163
+					goto l836_163
 				}
 				v97 = 24 < v89
 				if !v97 {
-					goto l834_131
+					goto l836_131
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v98 = call20_EqualLong(t, v87, v5)
@@ -32363,78 +32522,78 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v99 = v98
-				goto l834_156
-			l834_131:
+				goto l836_156
+			l836_131:
 				v101 = int64(*at64(base, int64(v87)+16))
 				v103 = int64(*at64(base, int64(v5)+16))
 				v104 = v101 == v103
 				if !v104 {
-					goto l834_163
+					goto l836_163
 				}
 				v106 = v89 <= 8
 				if v106 {
-					goto l834_159
+					goto l836_159
 				}
 				v108 = int64(*at64(base, int64(v87)+24))
 				v110 = int64(*at64(base, int64(v5)+24))
 				v111 = v108 == v110
 				if !v111 {
-					goto l834_163
+					goto l836_163
 				}
 				v113 = v89 <= 16
 				if v113 {
-					goto l834_157
+					goto l836_157
 				}
 				v115 = int64(*at64(base, int64(v87)+32))
 				v117 = int64(*at64(base, int64(v5)+32))
 				v118 = v115 == v117
 				v99 = v118
-			l834_156:
+			l836_156:
 				if v99 {
-					goto l834_168
+					goto l836_168
 				}
-				goto l834_163
-			l834_157:
+				goto l836_163
+			l836_157:
 				v119 = v75
-				goto l834_170
-			l834_159:
+				goto l836_170
+			l836_159:
 				v119 = v75
-				goto l834_170
-			l834_161:
+				goto l836_170
+			l836_161:
 				v119 = v75
-				goto l834_170
-			l834_163:
+				goto l836_170
+			l836_163:
 				v121 = v75 + 16
 				v122 = int64(*at32(base, int64(v59)+v121))
 				v75 = v122
-				goto l834_98
-			l834_168:
+				goto l836_98
+			l836_168:
 				v119 = v75
-			l834_170:
+			l836_170:
 				v124 = v119 == 0
 				v125 = !v124
 				if !v125 {
-					goto l834_189
+					goto l836_189
 				}
 				if !v47 {
-					goto l834_189
+					goto l836_189
 				}
 				v126 = (uint32(x2>>32) == 0xfffb0030)
 				if !v126 {
-					goto l834_179
+					goto l836_179
 				}
 				v127 = 0xfffb003500000000
-				goto l834_185
-			l834_179:
+				goto l836_185
+			l836_179:
 				v128 = (uint32(x2>>32) == 0xfffb0035)
 				if !v128 {
-					goto l834_183
+					goto l836_183
 				}
 				v127 = 0xfffb003000000000
-				goto l834_185
-			l834_183:
+				goto l836_185
+			l836_183:
 				v127 = x2
-			l834_185:
+			l836_185:
 				v130 = v119 + 8
 				*at64(base, int64(v59)+v130) = uint64(v127)
 				if uint32(v127>>32)-0xfffb0000 < 48 {
@@ -32442,11 +32601,11 @@ execute:
 				}
 				pc = unsafe.Add(pc, 40)
 				goto dispatch
-			l834_189:
+			l836_189:
 				v132 = v119 == 0
 				v133 = !v132
 				if !v133 {
-					goto l834_222
+					goto l836_222
 				}
 				v135 = v119 + 8
 				v136 = uint64(*at64(base, int64(v59)+v135))
@@ -32457,15 +32616,15 @@ execute:
 				v145 = v143 == 0
 				v146 = !v145
 				if !v146 {
-					goto l834_208
+					goto l836_208
 				}
-				goto l833
-			l834_208:
+				goto l835
+			l836_208:
 				v148 = int64(uint64(v137) << (uint64(32) & 63))
 				v149 = int64(v148) >> (uint64(32) & 63)
 				v151 = 0 < v149
 				if !v151 {
-					goto l834_216
+					goto l836_216
 				}
 				*at64(base, int64(a0)+v149) = uint64(x2)
 				if uint32(x2>>32)-0xfffb0000 < 48 {
@@ -32473,7 +32632,7 @@ execute:
 				}
 				pc = unsafe.Add(pc, 40)
 				goto dispatch
-			l834_216:
+			l836_216:
 				v153 = uint32(*at32(base, int64(a0)+24))
 				v155 = 0 - v149
 				*at64(base, int64(v153)+v155) = uint64(x2)
@@ -32482,32 +32641,32 @@ execute:
 				}
 				pc = unsafe.Add(pc, 40)
 				goto dispatch
-			l834_222:
+			l836_222:
 				v158 = int64(*at32(base, int64(v31)+8))
 				v159 = v158 & 16711688
 				v161 = v159 == 0
 				v162 = !v161
 				if v162 {
-					goto l834_237
+					goto l836_237
 				}
 				if !v47 {
-					goto l834_238
+					goto l836_238
 				}
 				v164 = int64(*at32(base, int64(v59)+8))
 				v166 = int64(*at32(base, int64(v59)+20))
 				v167 = v164 == v166
 				if !v167 {
-					goto l834_238
+					goto l836_238
 				}
-			l834_237:
-				goto l833
-			l834_238:
+			l836_237:
+				goto l835
+			l836_238:
 				v169 = uint32(*at32(base, int64(a0)+16))
 				v170 = v169
-			l834_242:
+			l836_242:
 				v172 = v170 == 0x0
 				if v172 {
-					goto l834_490
+					goto l836_490
 				}
 				v175 = uint32(*at32(base, int64(v170)+4))
 				v177 = int64(*at32(base, int64(v175)+8))
@@ -32515,7 +32674,7 @@ execute:
 				v180 = v178 == 0
 				v181 = !v180
 				if v181 {
-					goto l834_489
+					goto l836_489
 				}
 				v183 = uint32(*at32(base, int64(v170)+4))
 				v185 = uint32(*at32(base, int64(v170)+28))
@@ -32524,16 +32683,16 @@ execute:
 				v191 = v189 == 0
 				v192 = !v191
 				if !v192 {
-					goto l834_269
+					goto l836_269
 				}
 				v193 = v185
-				goto l834_280
-			l834_269:
+				goto l836_280
+			l836_269:
 				v195 = uint64(*at64(base, int64(v183)+48))
 				v196 = uint32(v195)
 				v198 = v196 == 0x0
 				if !v198 {
-					goto l834_278
+					goto l836_278
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v199 = call5_MakeTable(t, v183)
@@ -32541,26 +32700,26 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v193 = v199
-				goto l834_280
-			l834_278:
+				goto l836_280
+			l836_278:
 				v193 = v196
-			l834_280:
+			l836_280:
 				v201 = int64(*at32(base, int64(v5)+12))
 				v203 = v201 == 0
 				v204 = !v203
 				if !v204 {
-					goto l834_288
+					goto l836_288
 				}
 				v205 = v201
-				goto l834_291
-			l834_288:
+				goto l836_291
+			l836_288:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v206 = call19_ComputeHash(t, v5)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v205 = v206
-			l834_291:
+			l836_291:
 				v208 = int64(*at32(base, int64(v193)+20))
 				v210 = int64(*at32(base, int64(v193)+16))
 				v211 = v205 & v210
@@ -32568,49 +32727,49 @@ execute:
 				v214 = v208 + v213
 				v215 = int64(*at32(base, int64(v193)+v214))
 				v216 = v215
-			l834_302:
+			l836_302:
 				v218 = v216 == 0
 				v219 = !v218
 				if !v219 {
-					goto l834_412
+					goto l836_412
 				}
 				v220 = uint64(*at64(base, int64(v193)+v216))
 				v221 = 0xfffb000200000000 | uint64(v5)
 				v222 = v220 == v221
 				if v222 {
-					goto l834_367
+					goto l836_367
 				}
 				v224 = v216 + 20
 				v225 = int64(*at32(base, int64(v193)+v224))
 				v226 = v225 == v205
 				if !v226 {
-					goto l834_407
+					goto l836_407
 				}
 				v227 = (uint32(v220>>32) == 0xfffb0002)
 				if !v227 {
-					goto l834_407
+					goto l836_407
 				}
 				v228 = uint32(v220)
 				v230 = int64(*at32(base, int64(v5)+8))
 				v231 = v228 == v5
 				if !v231 {
-					goto l834_324
+					goto l836_324
 				}
 				v232 = v216
-				goto l834_369
-			l834_324:
+				goto l836_369
+			l836_324:
 				v234 = 1 < v230
 				if !v234 {
-					goto l834_407
+					goto l836_407
 				}
 				v236 = int64(*at32(base, int64(v228)+8))
 				v237 = v236 == v230
 				if !v237 {
-					goto l834_407
+					goto l836_407
 				}
 				v239 = 24 < v230
 				if !v239 {
-					goto l834_337
+					goto l836_337
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v240 = call20_EqualLong(t, v228, v5)
@@ -32618,67 +32777,67 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v241 = v240
-				goto l834_366
-			l834_337:
+				goto l836_366
+			l836_337:
 				v243 = int64(*at64(base, int64(v228)+16))
 				v245 = int64(*at64(base, int64(v5)+16))
 				v246 = v243 == v245
 				if !v246 {
-					goto l834_407
+					goto l836_407
 				}
 				v248 = v230 <= 8
 				if !v248 {
-					goto l834_348
+					goto l836_348
 				}
 				v232 = v216
-				goto l834_369
-			l834_348:
+				goto l836_369
+			l836_348:
 				v250 = int64(*at64(base, int64(v228)+24))
 				v252 = int64(*at64(base, int64(v5)+24))
 				v253 = v250 == v252
 				if !v253 {
-					goto l834_407
+					goto l836_407
 				}
 				v255 = v230 <= 16
 				if !v255 {
-					goto l834_359
+					goto l836_359
 				}
 				v232 = v216
-				goto l834_369
-			l834_359:
+				goto l836_369
+			l836_359:
 				v257 = int64(*at64(base, int64(v228)+32))
 				v259 = int64(*at64(base, int64(v5)+32))
 				v260 = v257 == v259
 				v241 = v260
-			l834_366:
+			l836_366:
 				if !v241 {
-					goto l834_407
+					goto l836_407
 				}
-			l834_367:
+			l836_367:
 				v232 = v216
-			l834_369:
+			l836_369:
 				v262 = v232 == 0
 				if v262 {
-					goto l834_412
+					goto l836_412
 				}
 				if !v192 {
-					goto l834_383
+					goto l836_383
 				}
 				v264 = v232 + 8
 				v265 = uint64(*at64(base, int64(v193)+v264))
 				v266 = (uint32(v265>>32) == 0xfffb0030)
 				if v266 {
-					goto l834_412
+					goto l836_412
 				}
 				v267 = (uint32(v265>>32) == 0xfffb0035)
 				if v267 {
-					goto l834_382
+					goto l836_382
 				}
 				v268 = v265
-				goto l834_403
-			l834_382:
-				goto l833
-			l834_383:
+				goto l836_403
+			l836_382:
+				goto l835
+			l836_383:
 				v270 = v232 + 8
 				v271 = uint64(*at64(base, int64(v193)+v270))
 				v272 = int64(v271)
@@ -32686,33 +32845,33 @@ execute:
 				v275 = int64(v274) >> (uint64(32) & 63)
 				v277 = 0 < v275
 				if !v277 {
-					goto l834_396
+					goto l836_396
 				}
 				v278 = uint64(*at64(base, int64(v170)+v275))
 				v268 = v278
-				goto l834_403
-			l834_396:
+				goto l836_403
+			l836_396:
 				v280 = uint32(*at32(base, int64(v170)+24))
 				v282 = 0 - v275
 				v283 = uint64(*at64(base, int64(v280)+v282))
 				v268 = v283
-			l834_403:
+			l836_403:
 				v284 = (uint32(v268>>32) == 0xfffb0035)
 				if v284 {
-					goto l834_412
+					goto l836_412
 				}
 				v285 = v268
-				goto l834_482
-			l834_407:
+				goto l836_482
+			l836_407:
 				v287 = v216 + 16
 				v288 = int64(*at32(base, int64(v193)+v287))
 				v216 = v288
-				goto l834_302
-			l834_412:
+				goto l836_302
+			l836_412:
 				v290 = int64(*at32(base, int64(v5)+8))
 				v292 = v290 == 6
 				if !v292 {
-					goto l834_485
+					goto l836_485
 				}
 				v294 = uint32(*at32(base, int64(v170)+4))
 				v296 = int64(*at32(base, int64(v294)+8))
@@ -32720,7 +32879,7 @@ execute:
 				v300 = v298 & 255
 				v302 = v300 == 1
 				if !v302 {
-					goto l834_485
+					goto l836_485
 				}
 				v305 = uint32(*at32(base, int64(0x0)+6328))
 				v307 = uint64(*at64(base, int64(v305)+760))
@@ -32728,20 +32887,20 @@ execute:
 				v310 = int64(*at32(base, int64(v308)+8))
 				v311 = v5 == v308
 				if v311 {
-					goto l834_477
+					goto l836_477
 				}
 				v313 = 1 < v310
 				if !v313 {
-					goto l834_485
+					goto l836_485
 				}
 				v315 = int64(*at32(base, int64(v5)+8))
 				v316 = v315 == v310
 				if !v316 {
-					goto l834_485
+					goto l836_485
 				}
 				v318 = 24 < v310
 				if !v318 {
-					goto l834_451
+					goto l836_451
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v319 = call20_EqualLong(t, v5, v308)
@@ -32749,73 +32908,73 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v320 = v319
-				goto l834_476
-			l834_451:
+				goto l836_476
+			l836_451:
 				v322 = int64(*at64(base, int64(v5)+16))
 				v324 = int64(*at64(base, int64(v308)+16))
 				v325 = v322 == v324
 				if !v325 {
-					goto l834_485
+					goto l836_485
 				}
 				v327 = v310 <= 8
 				if v327 {
-					goto l834_477
+					goto l836_477
 				}
 				v329 = int64(*at64(base, int64(v5)+24))
 				v331 = int64(*at64(base, int64(v308)+24))
 				v332 = v329 == v331
 				if !v332 {
-					goto l834_485
+					goto l836_485
 				}
 				v334 = v310 <= 16
 				if v334 {
-					goto l834_477
+					goto l836_477
 				}
 				v336 = int64(*at64(base, int64(v5)+32))
 				v338 = int64(*at64(base, int64(v308)+32))
 				v339 = v336 == v338
 				v320 = v339
-			l834_476:
+			l836_476:
 				if !v320 {
-					goto l834_485
+					goto l836_485
 				}
-			l834_477:
+			l836_477:
 				v341 = int64(*at32(base, int64(v170)+8))
 				v342 = uint64(v341)
 				v285 = v342
-			l834_482:
+			l836_482:
 				v343 = (uint32(v285>>32) == 0xfffb0035)
 				if v343 {
-					goto l834_490
+					goto l836_490
 				}
-				goto l833
-			l834_485:
+				goto l835
+			l836_485:
 				v345 = uint32(*at32(base, int64(v170)+16))
 				v170 = v345
-				goto l834_242
-			l834_489:
-				goto l833
-			l834_490:
+				goto l836_242
+			l836_489:
+				goto l835
+			l836_490:
 				if !v47 {
-					goto l834_533
+					goto l836_533
 				}
 				v346 = 0xfffb000200000000 | uint64(v5)
 				v347 = (uint32(x2>>32) == 0xfffb0030)
 				if !v347 {
-					goto l834_496
+					goto l836_496
 				}
 				v348 = 0xfffb003500000000
-				goto l834_502
-			l834_496:
+				goto l836_502
+			l836_496:
 				v349 = (uint32(x2>>32) == 0xfffb0035)
 				if !v349 {
-					goto l834_500
+					goto l836_500
 				}
 				v348 = 0xfffb003000000000
-				goto l834_502
-			l834_500:
+				goto l836_502
+			l836_500:
 				v348 = x2
-			l834_502:
+			l836_502:
 				v351 = int64(*at32(base, int64(v59)+8))
 				v353 = int64(*at32(base, int64(v59)+20))
 				v355 = int64(*at32(base, int64(v59)+16))
@@ -32843,7 +33002,7 @@ execute:
 				*at32(base, int64(v59)+8) = uint32(v372)
 				pc = unsafe.Add(pc, 40)
 				goto dispatch
-			l834_533:
+			l836_533:
 				v375 = int64(*at32(base, int64(a0)+0))
 				v377 = int64(uint64(v375) >> (uint64(16) & 63))
 				v379 = v377 * 8
@@ -32853,12 +33012,12 @@ execute:
 				v386 = int64(v385) >> (uint64(32) & 63)
 				v388 = v386 < 0
 				if !v388 {
-					goto l834_553
+					goto l836_553
 				}
 				v390 = v386 - 8
 				v391 = v390
-				goto l834_566
-			l834_553:
+				goto l836_566
+			l836_553:
 				v393 = int64(*at32(base, int64(v31)+16))
 				v395 = int64(*at32(base, int64(v31)+20))
 				v396 = v393 + v395
@@ -32866,40 +33025,40 @@ execute:
 				v400 = 32 + v398
 				v401 = v400 < v379
 				if !v401 {
-					goto l834_573
+					goto l836_573
 				}
 				v391 = v400
-			l834_566:
+			l836_566:
 				v403 = 0 < v391
 				if !v403 {
-					goto l834_571
+					goto l836_571
 				}
 				v404 = 56
-				goto l834_575
-			l834_571:
+				goto l836_575
+			l836_571:
 				v404 = 64
-				goto l834_575
-			l834_573:
+				goto l836_575
+			l836_573:
 				v404 = 64
-			l834_575:
+			l836_575:
 				v405 = uint64(*at64(base, int64(v31)+v404))
 				v406 = uint32(v405)
 				v408 = int64(*at32(base, int64(v5)+12))
 				v410 = v408 == 0
 				v411 = !v410
 				if !v411 {
-					goto l834_585
+					goto l836_585
 				}
 				v412 = v408
-				goto l834_588
-			l834_585:
+				goto l836_588
+			l836_585:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v413 = call19_ComputeHash(t, v5)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v412 = v413
-			l834_588:
+			l836_588:
 				v415 = int64(*at32(base, int64(v406)+20))
 				v417 = int64(*at32(base, int64(v406)+16))
 				v418 = v412 & v417
@@ -32907,46 +33066,46 @@ execute:
 				v421 = v415 + v420
 				v422 = int64(*at32(base, int64(v406)+v421))
 				v423 = v422
-			l834_599:
+			l836_599:
 				v425 = v423 == 0
 				v426 = !v425
 				if !v426 {
-					goto l834_831
+					goto l836_831
 				}
 				v427 = uint64(*at64(base, int64(v406)+v423))
 				v428 = 0xfffb000200000000 | uint64(v5)
 				v429 = v427 == v428
 				if v429 {
-					goto l834_669
+					goto l836_669
 				}
 				v431 = v423 + 20
 				v432 = int64(*at32(base, int64(v406)+v431))
 				v433 = v432 == v412
 				if !v433 {
-					goto l834_664
+					goto l836_664
 				}
 				v434 = (uint32(v427>>32) == 0xfffb0002)
 				if !v434 {
-					goto l834_664
+					goto l836_664
 				}
 				v435 = uint32(v427)
 				v437 = int64(*at32(base, int64(v5)+8))
 				v438 = v435 == v5
 				if v438 {
-					goto l834_662
+					goto l836_662
 				}
 				v440 = 1 < v437
 				if !v440 {
-					goto l834_664
+					goto l836_664
 				}
 				v442 = int64(*at32(base, int64(v435)+8))
 				v443 = v442 == v437
 				if !v443 {
-					goto l834_664
+					goto l836_664
 				}
 				v445 = 24 < v437
 				if !v445 {
-					goto l834_632
+					goto l836_632
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v446 = call20_EqualLong(t, v435, v5)
@@ -32954,68 +33113,68 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v447 = v446
-				goto l834_657
-			l834_632:
+				goto l836_657
+			l836_632:
 				v449 = int64(*at64(base, int64(v435)+16))
 				v451 = int64(*at64(base, int64(v5)+16))
 				v452 = v449 == v451
 				if !v452 {
-					goto l834_664
+					goto l836_664
 				}
 				v454 = v437 <= 8
 				if v454 {
-					goto l834_660
+					goto l836_660
 				}
 				v456 = int64(*at64(base, int64(v435)+24))
 				v458 = int64(*at64(base, int64(v5)+24))
 				v459 = v456 == v458
 				if !v459 {
-					goto l834_664
+					goto l836_664
 				}
 				v461 = v437 <= 16
 				if v461 {
-					goto l834_658
+					goto l836_658
 				}
 				v463 = int64(*at64(base, int64(v435)+32))
 				v465 = int64(*at64(base, int64(v5)+32))
 				v466 = v463 == v465
 				v447 = v466
-			l834_657:
+			l836_657:
 				if v447 {
-					goto l834_669
+					goto l836_669
 				}
-				goto l834_664
-			l834_658:
+				goto l836_664
+			l836_658:
 				v467 = v423
-				goto l834_671
-			l834_660:
+				goto l836_671
+			l836_660:
 				v467 = v423
-				goto l834_671
-			l834_662:
+				goto l836_671
+			l836_662:
 				v467 = v423
-				goto l834_671
-			l834_664:
+				goto l836_671
+			l836_664:
 				v469 = v423 + 16
 				v470 = int64(*at32(base, int64(v406)+v469))
 				v423 = v470
-				goto l834_599
-			l834_669:
+				goto l836_599
+			l836_669:
 				v467 = v423
-			l834_671:
+			l836_671:
 				v472 = v467 == 0
 				if !v472 {
-					goto l834_675
+					goto l836_675
 				}
-				goto l833
-			l834_675:
+				goto l835
+			l836_675:
 				v474 = v467 + 8
 				v475 = uint64(*at64(base, int64(v406)+v474))
 				v476 = uint32(v475)
 				v477 = v476
-			l834_681:
+			l836_681:
 				v479 = v477 == 0x0
 				if v479 {
-					goto l834_699
+					goto l836_699
 				}
 				v481 = uint64(*at64(base, int64(v477)+24))
 				v482 = int64(v481)
@@ -33024,19 +33183,19 @@ execute:
 				v487 = v486 == 0
 				v488 = !v487
 				if !v488 {
-					goto l834_699
+					goto l836_699
 				}
 				v490 = uint64(*at64(base, int64(v477)+72))
 				v491 = uint32(v490)
 				v477 = v491
-				goto l834_681
-			l834_699:
+				goto l836_681
+			l836_699:
 				v493 = v477 == 0x0
 				if !v493 {
-					goto l834_703
+					goto l836_703
 				}
-				goto l833
-			l834_703:
+				goto l835
+			l836_703:
 				v495 = uint64(*at64(base, int64(v477)+24))
 				v496 = int64(v495)
 				v498 = int64(uint64(v496) << (uint64(32) & 63))
@@ -33047,56 +33206,56 @@ execute:
 				v507 = v505 == 0
 				v508 = !v507
 				if !v508 {
-					goto l834_725
+					goto l836_725
 				}
 				v510 = v503 * 8
 				v511 = uint64(*at64(base, int64(v501)+v510))
 				v512 = uint32(v511)
 				v513 = v512
-				goto l834_733
-			l834_725:
+				goto l836_733
+			l836_725:
 				v515 = v503 == 0
 				v516 = !v515
 				if !v516 {
-					goto l834_731
+					goto l836_731
 				}
 				v513 = 0x0
-				goto l834_733
-			l834_731:
+				goto l836_733
+			l836_731:
 				v513 = v501
-			l834_733:
+			l836_733:
 				v518 = int64(*at32(base, int64(v477)+16))
 				v520 = v518 & 4294967295
 				v522 = v513 == 0x0
 				if v522 {
-					goto l834_751
+					goto l836_751
 				}
 				v524 = uint64(v520) <= uint64(60)
 				if !v524 {
-					goto l834_751
+					goto l836_751
 				}
 				v526 = int64(*at32(base, int64(v513)+24))
 				v527 = uint64(v526) < uint64(v520)
 				if !v527 {
-					goto l834_751
+					goto l836_751
 				}
 				*at32(base, int64(v513)+24) = uint32(v520)
 				v529 = 5
-				goto l834_753
-			l834_751:
+				goto l836_753
+			l836_751:
 				v529 = 5
-			l834_753:
+			l836_753:
 				v531 = 0 - v499
 				v533 = v531 / 8
 				v535 = v533 - 1
 				v537 = v499 < 0
 				if !v537 {
-					goto l834_817
+					goto l836_817
 				}
 				v539 = v535 % 4
 				v541 = v539 == 0
 				if !v541 {
-					goto l834_817
+					goto l836_817
 				}
 				v543 = uint32(*at32(base, int64(a0)+24))
 				v544 = v535 + v529
@@ -33115,10 +33274,10 @@ execute:
 				*at32(base, int64(v549)+0) = uint32(777)
 				*at32(base, int64(v549)+4) = uint32(v552)
 				v555 = 1
-			l834_784:
+			l836_784:
 				v556 = v555 <= v535
 				if !v556 {
-					goto l834_796
+					goto l836_796
 				}
 				v558 = v555 * 8
 				v560 = v555 * 8
@@ -33126,10 +33285,10 @@ execute:
 				*at64(base, int64(v549)+v558) = uint64(v561)
 				v563 = v555 + 1
 				v555 = v563
-				goto l834_784
-			l834_796:
+				goto l836_784
+			l836_796:
 				v564 = 1
-			l834_798:
+			l836_798:
 				v565 = v535 + v564
 				v567 = v565 * 8
 				*at64(base, int64(v549)+v567) = uint64(0x0)
@@ -33137,7 +33296,7 @@ execute:
 				v564 = v570
 				v572 = v570 <= 4
 				if v572 {
-					goto l834_798
+					goto l836_798
 				}
 				v573 = v535 + v529
 				v575 = v573 * 8
@@ -33145,37 +33304,37 @@ execute:
 				*at64(base, int64(v549)+v575) = uint64(v576)
 				*at32(base, int64(a0)+24) = uint32(v549)
 				*at8(base, (int64(a0)+24)>>9+-16781312) = 1
-			l834_817:
+			l836_817:
 				v579 = 0 < v499
 				if !v579 {
-					goto l834_822
+					goto l836_822
 				}
 				*at64(base, int64(a0)+v499) = uint64(x2)
 				if uint32(x2>>32)-0xfffb0000 < 48 {
 					*at8(base, (int64(a0)+v499)>>9+-16781312) = 1
 				}
-				goto l834_828
-			l834_822:
+				goto l836_828
+			l836_822:
 				v581 = uint32(*at32(base, int64(a0)+24))
 				v583 = 0 - v499
 				*at64(base, int64(v581)+v583) = uint64(x2)
 				if uint32(x2>>32)-0xfffb0000 < 48 {
 					*at8(base, (int64(v581)+v583)>>9+-16781312) = 1
 				}
-			l834_828:
+			l836_828:
 				*at32(base, int64(a0)+4) = uint32(v477)
 				*at8(base, (int64(a0)+4)>>9+-16781312) = 1
 				pc = unsafe.Add(pc, 40)
 				goto dispatch
-			l834_831:
-				goto l833
-			l834_832:
-				goto l833
-			l834_833:
-				goto l833
+			l836_831:
+				goto l835
+			l836_832:
+				goto l835
+			l836_833:
+				goto l835
 			}
 		}
-	l833:
+	l835:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -33203,13 +33362,13 @@ execute:
 		x2 := *at64(fp, 8+8*int64(*at16(pc, 8)))
 		if *at16(pc, 2)&0x1 != 0 { // defineInArray
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l837
+				goto l839
 			}
 			a0 := uint32(x0)
 			var i1 int64
 			if i1 = int64(x1); !(int64(x1)<<14>>14 == int64(x1)) {
 				if !(uint32(x1>>32) == 0xfffb0001) {
-					goto l837
+					goto l839
 				}
 				*at16(pc, 2) |= 0x1000
 				i1 = int64(*at64(base, int64(uint32(x1))+8))
@@ -33225,7 +33384,7 @@ execute:
 				v8 = v6 & 16712138
 				v10 = v8 == 65536
 				if !v10 {
-					goto l838_103
+					goto l840_103
 				}
 				v12 = uint32(*at32(base, int64(a0)+16))
 				v15 = uint32(*at32(base, int64(0x0)+6328))
@@ -33233,34 +33392,34 @@ execute:
 				v18 = uint32(v17)
 				v19 = v12 == v18
 				if !v19 {
-					goto l838_102
+					goto l840_102
 				}
 				v22 = uint32(*at32(base, int64(0x0)+6328))
 				v24 = uint64(*at64(base, int64(v22)+584))
 				v25 = uint32(v24)
 				v26 = *at32(base, int64(v25)+8) == 0
 				if !v26 {
-					goto l838_101
+					goto l840_101
 				}
 				v28 = uint32(*at32(base, int64(a0)+20))
 				v30 = int64(*at32(base, int64(v28)+4))
 				v31 = uint64(v30) < uint64(a1)
 				if v31 {
-					goto l838_101
+					goto l840_101
 				}
 				v33 = uint32(*at32(base, int64(a0)+20))
 				v35 = int64(*at32(base, int64(v33)+4))
 				v36 = a1 < v35
 				if v36 {
-					goto l838_82
+					goto l840_82
 				}
 				v38 = v35 == 0
 				if !v38 {
-					goto l838_70
+					goto l840_70
 				}
 				v40 = a1 < 4
 				if !v40 {
-					goto l838_70
+					goto l840_70
 				}
 				if top := *at64(base, -16); top+uint64(40) <= *at64(base, -8) {
 					v42, *at64(base, -16) = uint32(top), top+uint64(40)
@@ -33274,7 +33433,7 @@ execute:
 				*at32(base, int64(v42)+0) = uint32(777)
 				*at32(base, int64(v42)+4) = uint32(4)
 				v47 = 0
-			l838_55:
+			l840_55:
 				v50 = v47 + 1
 				v52 = v50 * 8
 				*at64(base, int64(v42)+v52) = uint64(0xfffb003500000000)
@@ -33282,15 +33441,15 @@ execute:
 				v47 = v54
 				v56 = v54 < 4
 				if v56 {
-					goto l838_55
+					goto l840_55
 				}
 				*at32(base, int64(a0)+20) = uint32(v42)
 				*at8(base, (int64(a0)+20)>>9+-16781312) = 1
-				goto l838_82
-			l838_70:
+				goto l840_82
+			l840_70:
 				v59 = 16384 < a1
 				if !v59 {
-					goto l838_78
+					goto l840_78
 				}
 				v61 = a1 + 1
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
@@ -33299,17 +33458,17 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				if v62 {
-					goto l838_78
+					goto l840_78
 				}
-				goto l837
-			l838_78:
+				goto l839
+			l840_78:
 				v64 = a1 + 1
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				call92_Grow(t, a0, v64)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
-			l838_82:
+			l840_82:
 				v66 = uint32(*at32(base, int64(a0)+20))
 				v68 = a1 + 1
 				v70 = v68 * 8
@@ -33320,25 +33479,25 @@ execute:
 				v72 = int64(*at32(base, int64(a0)+8))
 				v73 = v72 <= a1
 				if !v73 {
-					goto l838_100
+					goto l840_100
 				}
 				v75 = a1 + 1
 				v77 = v75 & 4294967295
 				*at32(base, int64(a0)+8) = uint32(v77)
 				pc = unsafe.Add(pc, 16)
 				goto dispatch
-			l838_100:
+			l840_100:
 				pc = unsafe.Add(pc, 16)
 				goto dispatch
-			l838_101:
-				goto l837
-			l838_102:
-				goto l837
-			l838_103:
-				goto l837
+			l840_101:
+				goto l839
+			l840_102:
+				goto l839
+			l840_103:
+				goto l839
 			}
 		}
-	l837:
+	l839:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -33374,7 +33533,7 @@ execute:
 		x1 := *at64(pc, 16)
 		if *at16(pc, 2)&0x1 != 0 { // getGlobalConstant
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l843
+				goto l845
 			}
 			for entry := uint32(*at64(pc, 24)); entry != 0; entry = *at32(base, int64(entry)+8) {
 				{
@@ -33384,22 +33543,22 @@ execute:
 					v5 = uint32(*at32(base, int64(entry)+16))
 					v6 = *at32(base, int64(v5)+8) == 0
 					if !v6 {
-						goto l845_7
+						goto l847_7
 					}
 					v7 = uint64(*at64(base, int64(entry)+24))
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v7
 					pc = unsafe.Add(pc, 48)
 					goto dispatch
-				l845_7:
-					goto l844
+				l847_7:
+					goto l846
 				}
-			l844:
+			l846:
 			}
 		}
-	l843:
+	l845:
 		if *at16(pc, 2)&0x2 != 0 { // getLexical
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l846
+				goto l848
 			}
 			for entry := uint32(*at64(pc, 32)); entry != 0; entry = *at32(base, int64(entry)+8) {
 				{
@@ -33411,21 +33570,21 @@ execute:
 					v7 = (uint32(v6>>32) == 0xfffb0035)
 					v8 = !v7
 					if !v8 {
-						goto l848_8
+						goto l850_8
 					}
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v6
 					pc = unsafe.Add(pc, 48)
 					goto dispatch
-				l848_8:
-					goto l847
+				l850_8:
+					goto l849
 				}
-			l847:
+			l849:
 			}
 		}
-	l846:
+	l848:
 		if *at16(pc, 2)&0x4 != 0 { // getGlobalVolatile
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l849
+				goto l851
 			}
 			for entry := uint32(*at64(pc, 40)); entry != 0; entry = *at32(base, int64(entry)+8) {
 				{
@@ -33436,7 +33595,7 @@ execute:
 					v6 = uint32(*at32(base, int64(entry)+24))
 					v7 = *at32(base, int64(v6)+8) == 0
 					if !v7 {
-						goto l851_22
+						goto l853_22
 					}
 					v9 = uint32(*at32(base, int64(entry)+16))
 					v10 = uint32(*at32(base, int64(v9)+28))
@@ -33445,32 +33604,32 @@ execute:
 					v14 = uint64(*at64(base, int64(v10)+v13))
 					v15 = (uint32(v14>>32) == 0xfffb0030)
 					if !v15 {
-						goto l851_17
+						goto l853_17
 					}
 					v16 = 0xfffb003500000000
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v16
 					pc = unsafe.Add(pc, 48)
 					goto dispatch
-				l851_17:
+				l853_17:
 					v17 = (uint32(v14>>32) == 0xfffb0035)
 					if !v17 {
-						goto l851_21
+						goto l853_21
 					}
 					v16 = 0xfffb003000000000
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v16
 					pc = unsafe.Add(pc, 48)
 					goto dispatch
-				l851_21:
+				l853_21:
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v14
 					pc = unsafe.Add(pc, 48)
 					goto dispatch
-				l851_22:
-					goto l850
+				l853_22:
+					goto l852
 				}
-			l850:
+			l852:
 			}
 		}
-	l849:
+	l851:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -33496,7 +33655,7 @@ execute:
 		x2 := *at64(pc, 16)
 		if *at16(pc, 2)&0x1 != 0 { // setLexical
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l854
+				goto l856
 			}
 			for entry := uint32(*at64(pc, 24)); entry != 0; entry = *at32(base, int64(entry)+8) {
 				{
@@ -33507,14 +33666,14 @@ execute:
 					v7 = uint32(*at32(base, int64(v6)+4))
 					v9 = v7 == 0x0
 					if !v9 {
-						goto l856_32
+						goto l858_32
 					}
 					v11 = uint32(*at32(base, int64(entry)+16))
 					v12 = int64(*at32(base, int64(v11)+0))
 					v14 = v12 & 4096
 					v16 = v14 == 0
 					if !v16 {
-						goto l856_28
+						goto l858_28
 					}
 					v18 = v12 | 2048
 					v20 = v12 & 2048
@@ -33523,7 +33682,7 @@ execute:
 					v25 = v18 | v24
 					v27 = uint32(*at32(base, int64(entry)+16))
 					*at32(base, int64(v27)+0) = uint32(v25)
-				l856_28:
+				l858_28:
 					v29 = uint32(*at32(base, int64(entry)+16))
 					*at64(base, int64(v29)+8) = uint64(x1)
 					if uint32(x1>>32)-0xfffb0000 < 48 {
@@ -33531,16 +33690,16 @@ execute:
 					}
 					pc = unsafe.Add(pc, 40)
 					goto dispatch
-				l856_32:
-					goto l855
+				l858_32:
+					goto l857
 				}
-			l855:
+			l857:
 			}
 		}
-	l854:
+	l856:
 		if *at16(pc, 2)&0x2 != 0 { // setGlobalVolatile
 			if !(uint32(x0>>32) == 0xfffb0002) {
-				goto l857
+				goto l859
 			}
 			for entry := uint32(*at64(pc, 32)); entry != 0; entry = *at32(base, int64(entry)+8) {
 				{
@@ -33551,26 +33710,26 @@ execute:
 					v7 = uint32(*at32(base, int64(entry)+24))
 					v8 = *at32(base, int64(v7)+8) == 0
 					if !v8 {
-						goto l859_24
+						goto l861_24
 					}
 					v10 = uint32(*at32(base, int64(entry)+16))
 					v11 = uint32(*at32(base, int64(v10)+28))
 					v12 = (uint32(x1>>32) == 0xfffb0030)
 					if !v12 {
-						goto l859_13
+						goto l861_13
 					}
 					v13 = 0xfffb003500000000
-					goto l859_19
-				l859_13:
+					goto l861_19
+				l861_13:
 					v14 = (uint32(x1>>32) == 0xfffb0035)
 					if !v14 {
-						goto l859_17
+						goto l861_17
 					}
 					v13 = 0xfffb003000000000
-					goto l859_19
-				l859_17:
+					goto l861_19
+				l861_17:
 					v13 = x1
-				l859_19:
+				l861_19:
 					v16 = int64(*at64(base, int64(entry)+32))
 					v17 = v16 + 8
 					*at64(base, int64(v11)+v17) = uint64(v13)
@@ -33579,13 +33738,13 @@ execute:
 					}
 					pc = unsafe.Add(pc, 40)
 					goto dispatch
-				l859_24:
-					goto l858
+				l861_24:
+					goto l860
 				}
-			l858:
+			l860:
 			}
 		}
-	l857:
+	l859:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -33624,15 +33783,15 @@ execute:
 				v2 = (uint32(x0>>32) == 0xfffb0035)
 				v3 = !v2
 				if !v3 {
-					goto l865_4
+					goto l867_4
 				}
 				pc = unsafe.Add(pc, 16)
 				goto dispatch
-			l865_4:
-				goto l864
+			l867_4:
+				goto l866
 			}
 		}
-	l864:
+	l866:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -33670,7 +33829,7 @@ execute:
 			v14 = int64(*at32(base, int64(v1)+20))
 			v16 = uint64(v14) < uint64(3)
 			if !v16 {
-				goto l868_31
+				goto l870_31
 			}
 			v18 = v14 + 1
 			v20 = v18 & 4294967295
@@ -33678,16 +33837,16 @@ execute:
 			v23 = int64(*at32(base, int64(v1)+16))
 			v24 = uint64(v12) < uint64(v23)
 			if !v24 {
-				goto l868_29
+				goto l870_29
 			}
 			v25 = v23
-			goto l868_33
-		l868_29:
+			goto l870_33
+		l870_29:
 			v25 = v12
-			goto l868_33
-		l868_31:
+			goto l870_33
+		l870_31:
 			v25 = v12
-		l868_33:
+		l870_33:
 			*at32(base, int64(v1)+16) = uint32(v25)
 			v28 = int64(*at32(base, int64(v1)+16))
 			v30 = v28 * 8
@@ -33711,38 +33870,38 @@ execute:
 			*at32(base, int64(v33)+8) = uint32(0)
 			*at32(base, int64(v33)+12) = uint32(0)
 			v50 = 16
-		l868_64:
+		l870_64:
 			*at32(base, int64(v33)+v50) = uint32(0x0)
 			v53 = v50 + 4
 			v50 = v53
 			v55 = v53 < 32
 			if v55 {
-				goto l868_64
+				goto l870_64
 			}
 			v57 = int64(*at32(base, int64(v10)+16))
 			v59 = int64(*at32(base, int64(v10)+20))
 			v60 = v57 + v59
 			v61 = v60
-		l868_79:
+		l870_79:
 			v62 = v61 < v28
 			if !v62 {
-				goto l868_91
+				goto l870_91
 			}
 			v65 = v61 * 8
 			v67 = 32 + v65
 			*at64(base, int64(v33)+v67) = uint64(0x0)
 			v69 = v61 + 1
 			v61 = v69
-			goto l868_79
-		l868_91:
+			goto l870_79
+		l870_91:
 			*at32(base, int64(v33)+24) = uint32(v1)
 			*at32(base, int64(v33)+16) = uint32(v7)
 			v72 = 0
-		l868_97:
+		l870_97:
 			v73 = int64(*at16(pc, 6))
 			v74 = v72 < v73
 			if !v74 {
-				goto l868_110
+				goto l870_110
 			}
 			v75 = *at64(fp, 8+8*int64(*at16(pc, 24+2*v72)))
 			v77 = v72 * 8
@@ -33750,8 +33909,8 @@ execute:
 			*at64(base, int64(v33)+v79) = uint64(v75)
 			v81 = v72 + 1
 			v72 = v81
-			goto l868_97
-		l868_110:
+			goto l870_97
+		l870_110:
 			v82 = 0xfffb001800000000 | uint64(v33)
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v82
 			pc = unsafe.Add(pc, 8*int64(*at16(pc, 10)))
@@ -33768,7 +33927,7 @@ execute:
 			v1 = int64(*at16(pc, 6))
 			v3 = 0 < v1
 			if !v3 {
-				goto l870_21
+				goto l872_21
 			}
 			v4 = int64(*at16(pc, 6))
 			v6 = v4 + 1
@@ -33787,14 +33946,14 @@ execute:
 			*at32(base, int64(v9)+4) = uint32(v12)
 			v0 = v9
 			v15 = 0
-			goto l870_23
-		l870_21:
+			goto l872_23
+		l872_21:
 			v15 = 0
-		l870_23:
+		l872_23:
 			v16 = int64(*at16(pc, 6))
 			v17 = v15 < v16
 			if !v17 {
-				goto l870_36
+				goto l872_36
 			}
 			v18 = *at64(fp, 8+8*int64(*at16(pc, 16+2*v15)))
 			v20 = v15 + 1
@@ -33802,8 +33961,8 @@ execute:
 			*at64(base, int64(v0)+v22) = uint64(v18)
 			v24 = v15 + 1
 			v15 = v24
-			goto l870_23
-		l870_36:
+			goto l872_23
+		l872_36:
 			v25 = int64(*at16(pc, 6))
 			v28 = uint32(*at32(base, int64(0x0)+6328))
 			v30 = uint64(*at64(base, int64(v28)+16))
@@ -33825,30 +33984,30 @@ execute:
 			*at32(base, int64(v40)+8) = uint32(0)
 			*at32(base, int64(v40)+12) = uint32(0)
 			v48 = 16
-		l870_65:
+		l872_65:
 			*at32(base, int64(v40)+v48) = uint32(0x0)
 			v51 = v48 + 4
 			v48 = v51
 			v53 = v51 < 32
 			if v53 {
-				goto l870_65
+				goto l872_65
 			}
 			v55 = int64(*at32(base, int64(v31)+16))
 			v57 = int64(*at32(base, int64(v31)+20))
 			v58 = v55 + v57
 			v59 = v58
-		l870_80:
+		l872_80:
 			v60 = v59 < 0
 			if !v60 {
-				goto l870_92
+				goto l872_92
 			}
 			v63 = v59 * 8
 			v65 = 32 + v63
 			*at64(base, int64(v40)+v65) = uint64(0x0)
 			v67 = v59 + 1
 			v59 = v67
-			goto l870_80
-		l870_92:
+			goto l872_80
+		l872_92:
 			*at32(base, int64(v40)+16) = uint32(v37)
 			*at32(base, int64(v40)+20) = uint32(v0)
 			*at8(base, (int64(v40)+20)>>9+-16781312) = 1
@@ -33873,15 +34032,15 @@ execute:
 				v8 = int64(*at32(base, int64(v6)+4))
 				v9 = v4 < v8
 				if v9 {
-					goto l873_52
+					goto l875_52
 				}
 				v11 = v8 == 0
 				if !v11 {
-					goto l873_40
+					goto l875_40
 				}
 				v13 = v4 < 4
 				if !v13 {
-					goto l873_40
+					goto l875_40
 				}
 				if top := *at64(base, -16); top+uint64(40) <= *at64(base, -8) {
 					v15, *at64(base, -16) = uint32(top), top+uint64(40)
@@ -33895,7 +34054,7 @@ execute:
 				*at32(base, int64(v15)+0) = uint32(777)
 				*at32(base, int64(v15)+4) = uint32(4)
 				v20 = 0
-			l873_25:
+			l875_25:
 				v23 = v20 + 1
 				v25 = v23 * 8
 				*at64(base, int64(v15)+v25) = uint64(0xfffb003500000000)
@@ -33903,15 +34062,15 @@ execute:
 				v20 = v27
 				v29 = v27 < 4
 				if v29 {
-					goto l873_25
+					goto l875_25
 				}
 				*at32(base, int64(v2)+20) = uint32(v15)
 				*at8(base, (int64(v2)+20)>>9+-16781312) = 1
-				goto l873_52
-			l873_40:
+				goto l875_52
+			l875_40:
 				v32 = 16384 < v4
 				if !v32 {
-					goto l873_48
+					goto l875_48
 				}
 				v34 = v4 + 1
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
@@ -33920,17 +34079,17 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				if v35 {
-					goto l873_48
+					goto l875_48
 				}
-				goto l872
-			l873_48:
+				goto l874
+			l875_48:
 				v37 = v4 + 1
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				call92_Grow(t, v2, v37)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
-			l873_52:
+			l875_52:
 				v39 = int64(*at32(base, int64(v2)+8))
 				v41 = uint32(*at32(base, int64(v2)+20))
 				v43 = v39 + 1
@@ -33946,7 +34105,7 @@ execute:
 				goto dispatch
 			}
 		}
-	l872:
+	l874:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -33971,7 +34130,7 @@ execute:
 		x1 := *at64(fp, 8+8*int64(*at16(pc, 6)))
 		if *at16(pc, 2)&0x1 != 0 { // appendShort
 			if !(uint32(x1>>32) == 0xfffb0018) {
-				goto l876
+				goto l878
 			}
 			a1 := uint32(x1)
 			{
@@ -33985,14 +34144,14 @@ execute:
 				v9 = uint32(v8)
 				v10 = v3 == v9
 				if !v10 {
-					goto l877_67
+					goto l879_67
 				}
 				v12 = uint32(*at32(base, int64(a1)+4))
 				v14 = int64(*at32(base, int64(v12)+8))
 				v16 = v14 & 16712138
 				v18 = v16 == 65536
 				if !v18 {
-					goto l877_66
+					goto l879_66
 				}
 				v20 = uint32(*at32(base, int64(a1)+16))
 				v23 = uint32(*at32(base, int64(0x0)+6328))
@@ -34000,21 +34159,21 @@ execute:
 				v26 = uint32(v25)
 				v27 = v20 == v26
 				if !v27 {
-					goto l877_65
+					goto l879_65
 				}
 				v30 = uint32(*at32(base, int64(0x0)+6328))
 				v32 = uint64(*at64(base, int64(v30)+584))
 				v33 = uint32(v32)
 				v34 = *at32(base, int64(v33)+8) == 0
 				if !v34 {
-					goto l877_64
+					goto l879_64
 				}
 				v37 = uint32(*at32(base, int64(0x0)+6328))
 				v39 = uint64(*at64(base, int64(v37)+712))
 				v40 = uint32(v39)
 				v41 = *at32(base, int64(v40)+8) == 0
 				if !v41 {
-					goto l877_63
+					goto l879_63
 				}
 				v43 = int64(*at32(base, int64(a1)+8))
 				v45 = uint32(*at32(base, int64(a1)+20))
@@ -34022,13 +34181,13 @@ execute:
 				v48 = v47
 				v50 = 63 < v47
 				if !v50 {
-					goto l877_57
+					goto l879_57
 				}
 				v48 = 63
-			l877_57:
+			l879_57:
 				v51 = v43 <= v48
 				if !v51 {
-					goto l877_62
+					goto l879_62
 				}
 				v52 = uint32(x0)
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
@@ -34038,21 +34197,21 @@ execute:
 				pc = unsafe.Add(base, *at32(fp, 0))
 				pc = unsafe.Add(pc, 8)
 				goto dispatch
-			l877_62:
-				goto l876
-			l877_63:
-				goto l876
-			l877_64:
-				goto l876
-			l877_65:
-				goto l876
-			l877_66:
-				goto l876
-			l877_67:
-				goto l876
+			l879_62:
+				goto l878
+			l879_63:
+				goto l878
+			l879_64:
+				goto l878
+			l879_65:
+				goto l878
+			l879_66:
+				goto l878
+			l879_67:
+				goto l878
 			}
 		}
-	l876:
+	l878:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -34077,11 +34236,11 @@ execute:
 		x1 := *at64(fp, 8+8*int64(*at16(pc, 6)))
 		if *at16(pc, 2)&0x1 != 0 { // copyShaped
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l880
+				goto l882
 			}
 			a0 := uint32(x0)
 			if !(uint32(x1>>32) == 0xfffb0018) {
-				goto l880
+				goto l882
 			}
 			a1 := uint32(x1)
 			for entry := uint32(*at64(pc, 8)); entry != 0; entry = *at32(base, int64(entry)+8) {
@@ -34095,14 +34254,14 @@ execute:
 					v9 = v7 == v8
 					v10 = !v9
 					if v10 {
-						goto l882_37
+						goto l884_37
 					}
 					v12 = uint32(*at32(base, int64(a1)+20))
 					v14 = int64(*at32(base, int64(v12)+4))
 					v16 = v14 == 0
 					v17 = !v16
 					if v17 {
-						goto l882_37
+						goto l884_37
 					}
 					v19 = uint32(*at32(base, int64(a0)+4))
 					v22 = uint32(*at32(base, int64(0x0)+6328))
@@ -34111,7 +34270,7 @@ execute:
 					v26 = v19 == v25
 					v27 = !v26
 					if v27 {
-						goto l882_37
+						goto l884_37
 					}
 					v29 = int64(*at32(base, int64(a0)+0))
 					v31 = int64(uint64(v29) >> (uint64(16) & 63))
@@ -34119,18 +34278,18 @@ execute:
 					v34 = int64(*at64(base, int64(entry)+32))
 					v35 = v33 < v34
 					if !v35 {
-						goto l882_38
+						goto l884_38
 					}
-				l882_37:
-					goto l881
-				l882_38:
+				l884_37:
+					goto l883
+				l884_38:
 					v36 = 0
-				l882_40:
+				l884_40:
 					v38 = uint32(*at32(base, int64(entry)+24))
 					v39 = int64(*at32(base, int64(v38)+16))
 					v40 = v36 < v39
 					if !v40 {
-						goto l882_59
+						goto l884_59
 					}
 					v42 = v36 * 8
 					v44 = 32 + v42
@@ -34143,60 +34302,60 @@ execute:
 					}
 					v51 = v36 + 1
 					v36 = v51
-					goto l882_40
-				l882_59:
+					goto l884_40
+				l884_59:
 					v53 = uint32(*at32(base, int64(a0)+24))
 					v55 = int64(*at32(base, int64(v53)+4))
 					v57 = v55 % 4
 					v59 = v57 == 0
 					v60 = !v59
 					if !v60 {
-						goto l882_75
+						goto l884_75
 					}
 					v62 = v55 * 8
 					v63 = uint64(*at64(base, int64(v53)+v62))
 					v64 = uint32(v63)
 					v65 = v64
-					goto l882_83
-				l882_75:
+					goto l884_83
+				l884_75:
 					v67 = v55 == 0
 					v68 = !v67
 					if !v68 {
-						goto l882_81
+						goto l884_81
 					}
 					v65 = 0x0
-					goto l882_83
-				l882_81:
+					goto l884_83
+				l884_81:
 					v65 = v53
-				l882_83:
+				l884_83:
 					v70 = uint32(*at32(base, int64(entry)+24))
 					v71 = int64(*at32(base, int64(v70)+16))
 					v73 = v71 & 4294967295
 					v75 = v65 == 0x0
 					if v75 {
-						goto l882_101
+						goto l884_101
 					}
 					v77 = uint64(v73) <= uint64(60)
 					if !v77 {
-						goto l882_101
+						goto l884_101
 					}
 					v79 = int64(*at32(base, int64(v65)+24))
 					v80 = uint64(v79) < uint64(v73)
 					if !v80 {
-						goto l882_101
+						goto l884_101
 					}
 					*at32(base, int64(v65)+24) = uint32(v73)
-				l882_101:
+				l884_101:
 					v83 = uint32(*at32(base, int64(entry)+24))
 					*at32(base, int64(a0)+4) = uint32(v83)
 					*at8(base, (int64(a0)+4)>>9+-16781312) = 1
 					pc = unsafe.Add(pc, 16)
 					goto dispatch
 				}
-			l881:
+			l883:
 			}
 		}
-	l880:
+	l882:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -34242,7 +34401,7 @@ execute:
 		x0 := *at64(fp, 8+8*int64(*at16(pc, 6)))
 		if *at16(pc, 2)&0x1 != 0 { // rememberedKeys
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l889
+				goto l891
 			}
 			a0 := uint32(x0)
 			{
@@ -34251,16 +34410,16 @@ execute:
 				var v7, v37 uint64
 				var v1, v5, v11, v19, v26, v33, v35 uint32
 				v1 = a0
-			l890_2:
+			l892_2:
 				v3 = v1 == 0x0
 				if v3 {
-					goto l890_44
+					goto l892_44
 				}
 				v5 = uint32(*at32(base, int64(v1)+4))
 				v7 = uint64(*at64(base, int64(v5)+80))
 				v8 = (uint32(v7>>32) == 0xfffb0030)
 				if v8 {
-					goto l890_43
+					goto l892_43
 				}
 				v11 = uint32(*at32(base, int64(v1)+4))
 				v13 = int64(*at32(base, int64(v11)+8))
@@ -34268,35 +34427,35 @@ execute:
 				v16 = v14 == 0
 				v17 = !v16
 				if v17 {
-					goto l890_42
+					goto l892_42
 				}
 				v19 = uint32(*at32(base, int64(v1)+20))
 				v21 = int64(*at32(base, int64(v19)+4))
 				v23 = v21 == 0
 				if !v23 {
-					goto l890_43
+					goto l892_43
 				}
 				v24 = v1 == a0
 				v25 = !v24
 				if !v25 {
-					goto l890_38
+					goto l892_38
 				}
 				v26 = uint32(v7)
 				v28 = int64(*at32(base, int64(v26)+4))
 				v30 = v28 == 0
 				v31 = !v30
 				if v31 {
-					goto l890_43
+					goto l892_43
 				}
-			l890_38:
+			l892_38:
 				v33 = uint32(*at32(base, int64(v1)+16))
 				v1 = v33
-				goto l890_2
-			l890_42:
-				goto l889
-			l890_43:
-				goto l889
-			l890_44:
+				goto l892_2
+			l892_42:
+				goto l891
+			l892_43:
+				goto l891
+			l892_44:
 				v35 = uint32(*at32(base, int64(a0)+4))
 				v37 = uint64(*at64(base, int64(v35)+80))
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v37
@@ -34304,7 +34463,7 @@ execute:
 				goto dispatch
 			}
 		}
-	l889:
+	l891:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -34338,53 +34497,53 @@ execute:
 			v6 = int64(*at32(base, int64(v3)+4))
 			v7 = v6 <= v4
 			if !v7 {
-				goto l893_9
+				goto l895_9
 			}
 			v9 = true
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = 0xfffb003500000000
 			*at64(fp, 8+8*int64(*at16(pc, 6))) = x2
 			cond = v9
-			goto l892
-		l893_9:
+			goto l894
+		l895_9:
 			v11 = v4 + 1
 			v13 = v11 * 8
 			v14 = uint64(*at64(base, int64(v3)+v13))
 			v15 = (uint32(x1>>32) == 0xfffb0018)
 			if !v15 {
-				goto l893_25
+				goto l895_25
 			}
 			v16 = uint32(x1)
 			v18 = uint32(*at32(base, int64(v16)+4))
 			v20 = uint64(*at64(base, int64(v18)+80))
 			v21 = v20 == x0
 			if !v21 {
-				goto l893_25
+				goto l895_25
 			}
 			v22 = v14
-			goto l893_31
-		l893_25:
+			goto l895_31
+		l895_25:
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			v23 = call117_mayStillHave(t, x1, v14)
 			base = m.Base()
 			fp = unsafe.Add(base, *at32(base, -56))
 			pc = unsafe.Add(base, *at32(fp, 0))
 			if !v23 {
-				goto l893_29
+				goto l895_29
 			}
 			v22 = v14
-			goto l893_31
-		l893_29:
+			goto l895_31
+		l895_29:
 			v22 = 0xfffb003500000000
-		l893_31:
+		l895_31:
 			v25 = v4 + 1
 			v26 = uint64(v25)
 			v9 = false
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v22
 			*at64(fp, 8+8*int64(*at16(pc, 6))) = v26
 			cond = v9
-			goto l892
+			goto l894
 		}
-	l892:
+	l894:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -34414,7 +34573,7 @@ execute:
 		x0 := *at64(fp, 8+8*int64(*at16(pc, 4)))
 		if *at16(pc, 2)&0x1 != 0 { // isIndexedCached
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l895
+				goto l897
 			}
 			a0 := uint32(x0)
 			for entry := uint32(*at64(pc, 8)); entry != 0; entry = *at32(base, int64(entry)+8) {
@@ -34425,32 +34584,32 @@ execute:
 					v7 = uint32(*at32(base, int64(entry)+16))
 					v8 = v6 == v7
 					if !v8 {
-						goto l897_20
+						goto l899_20
 					}
 					v10 = uint32(*at32(base, int64(a0)+16))
 					v11 = uint32(*at32(base, int64(entry)+24))
 					v12 = v10 == v11
 					if !v12 {
-						goto l897_19
+						goto l899_19
 					}
 					v13 = uint32(*at32(base, int64(entry)+32))
 					v14 = *at32(base, int64(v13)+8) == 0
 					if !v14 {
-						goto l897_18
+						goto l899_18
 					}
 					cond = true
-					goto l894
-				l897_18:
 					goto l896
-				l897_19:
-					goto l896
-				l897_20:
-					goto l896
+				l899_18:
+					goto l898
+				l899_19:
+					goto l898
+				l899_20:
+					goto l898
 				}
-			l896:
+			l898:
 			}
 		}
-	l895:
+	l897:
 		if *at16(pc, 2)&0x2 != 0 { // isNoArray
 			{
 				var v7, v9, v11 int64
@@ -34458,7 +34617,7 @@ execute:
 				var v3, v5 uint32
 				v2 = (uint32(x0>>32) == 0xfffb0018)
 				if !v2 {
-					goto l899_18
+					goto l901_18
 				}
 				v3 = uint32(x0)
 				v5 = uint32(*at32(base, int64(v3)+4))
@@ -34469,19 +34628,19 @@ execute:
 				v13 = !v12
 				v14 = false
 				if !v13 {
-					goto l899_17
+					goto l901_17
 				}
 				cond = v14
-				goto l894
-			l899_17:
-				goto l898
-			l899_18:
+				goto l896
+			l901_17:
+				goto l900
+			l901_18:
 				v14 = false
 				cond = v14
-				goto l894
+				goto l896
 			}
 		}
-	l898:
+	l900:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -34500,7 +34659,7 @@ execute:
 			acc = call118_isIndexedAny(t, x0)
 			goto bounded
 		}
-	l894:
+	l896:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -34536,19 +34695,19 @@ execute:
 			var v4 uint32
 			v2 = (int64(x1)<<14>>14 == int64(x1))
 			if !v2 {
-				goto l902_8
+				goto l904_8
 			}
 			v3 = int64(x1)
 			v4 = uint32(x0)
 			v6 = int64(*at32(base, int64(v4)+8))
 			v7 = v3 < v6
 			cond = v7
-			goto l901
-		l902_8:
+			goto l903
+		l904_8:
 			cond = false
-			goto l901
+			goto l903
 		}
-	l901:
+	l903:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -34586,7 +34745,7 @@ execute:
 			v4 = v2 & 255
 			v5 = (uint32(x0>>32) == 0xfffb0018)
 			if !v5 {
-				goto l904_16
+				goto l906_16
 			}
 			v6 = uint32(x0)
 			v8 = uint32(*at32(base, int64(v6)+4))
@@ -34595,12 +34754,12 @@ execute:
 			v14 = v12 & 255
 			v15 = v14 == v4
 			cond = v15
-			goto l903
-		l904_16:
+			goto l905
+		l906_16:
 			cond = false
-			goto l903
+			goto l905
 		}
-	l903:
+	l905:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -34665,37 +34824,37 @@ execute:
 			*at32(base, int64(v20)+8) = uint32(0)
 			*at32(base, int64(v20)+12) = uint32(0)
 			v37 = 16
-		l906_41:
+		l908_41:
 			*at32(base, int64(v20)+v37) = uint32(0x0)
 			v40 = v37 + 4
 			v37 = v40
 			v42 = v40 < 32
 			if v42 {
-				goto l906_41
+				goto l908_41
 			}
 			v44 = int64(*at32(base, int64(v13)+16))
 			v46 = int64(*at32(base, int64(v13)+20))
 			v47 = v44 + v46
 			v48 = v47
-		l906_56:
+		l908_56:
 			v49 = v48 < v15
 			if !v49 {
-				goto l906_68
+				goto l908_68
 			}
 			v52 = v48 * 8
 			v54 = 32 + v52
 			*at64(base, int64(v20)+v54) = uint64(0x0)
 			v56 = v48 + 1
 			v48 = v56
-			goto l906_56
-		l906_68:
+			goto l908_56
+		l908_68:
 			*at32(base, int64(v20)+16) = uint32(v14)
 			v58 = 0
-		l906_72:
+		l908_72:
 			v59 = int64(*at16(pc, 10))
 			v60 = v58 < v59
 			if !v60 {
-				goto l906_85
+				goto l908_85
 			}
 			v61 = *at64(fp, 8+8*int64(*at16(pc, 16+2*v58)))
 			v63 = v58 * 8
@@ -34703,8 +34862,8 @@ execute:
 			*at64(base, int64(v20)+v65) = uint64(v61)
 			v67 = v58 + 1
 			v58 = v67
-			goto l906_72
-		l906_85:
+			goto l908_72
+		l908_85:
 			v68 = 0xfffb001800000000 | uint64(v20)
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v68
 			pc = unsafe.Add(pc, 8*int64(*at16(pc, 14)))
@@ -34812,30 +34971,30 @@ execute:
 			*at32(base, int64(v17)+8) = uint32(0)
 			*at32(base, int64(v17)+12) = uint32(0)
 			v25 = 16
-		l916_29:
+		l918_29:
 			*at32(base, int64(v17)+v25) = uint32(0x0)
 			v28 = v25 + 4
 			v25 = v28
 			v30 = v28 < 32
 			if v30 {
-				goto l916_29
+				goto l918_29
 			}
 			v32 = int64(*at32(base, int64(v8)+16))
 			v34 = int64(*at32(base, int64(v8)+20))
 			v35 = v32 + v34
 			v36 = v35
-		l916_44:
+		l918_44:
 			v37 = v36 < 2
 			if !v37 {
-				goto l916_56
+				goto l918_56
 			}
 			v40 = v36 * 8
 			v42 = 32 + v40
 			*at64(base, int64(v17)+v42) = uint64(0x0)
 			v44 = v36 + 1
 			v36 = v44
-			goto l916_44
-		l916_56:
+			goto l918_44
+		l918_56:
 			*at32(base, int64(v17)+16) = uint32(v14)
 			*at64(base, int64(v17)+32) = uint64(x0)
 			v47 = 0xfffb003100000000 + interp.Bit(v2)<<32
@@ -34852,9 +35011,9 @@ execute:
 			var v1 bool
 			v1 = (uint64(0x8010)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			cond = v1
-			goto l917
+			goto l919
 		}
-	l917:
+	l919:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -34910,18 +35069,18 @@ execute:
 			v11 = v9 == 0
 			v12 = !v11
 			if v12 {
-				goto l922_18
+				goto l924_18
 			}
 			v15 = int64(*at32(base, int64(0x0)+-36))
 			v16 = uint64(v15) <= uint64(v7)
 			if !v16 {
-				goto l922_20
+				goto l924_20
 			}
-		l922_18:
+		l924_18:
 			v17 = false
 			cond = v17
-			goto l921
-		l922_20:
+			goto l923
+		l924_20:
 			*at32(base, int64(v1)+48) = uint32(1)
 			v21 = v7 + 1
 			v23 = v21 & 4294967295
@@ -34933,9 +35092,9 @@ execute:
 			}
 			v17 = true
 			cond = v17
-			goto l921
+			goto l923
 		}
-	l921:
+	l923:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -34982,9 +35141,9 @@ execute:
 			var v2 bool
 			v2 = x0 == 0xfffb003300000003
 			cond = v2
-			goto l925
+			goto l927
 		}
-	l925:
+	l927:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -35033,9 +35192,9 @@ execute:
 			v3 = int64(*at32(base, int64(v1)+48))
 			v5 = v3 == 0
 			cond = v5
-			goto l929
+			goto l931
 		}
-	l929:
+	l931:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -35072,9 +35231,9 @@ execute:
 			v3 = int64(*at32(base, int64(v1)+48))
 			v5 = v3 == 1
 			cond = v5
-			goto l931
+			goto l933
 		}
-	l931:
+	l933:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -35167,7 +35326,7 @@ execute:
 		x1 := *at64(fp, 8+8*int64(*at16(pc, 8)))
 		if *at16(pc, 2)&0x1 != 0 { // getPrivateCached
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l944
+				goto l946
 			}
 			a0 := uint32(x0)
 			for entry := uint32(*at64(pc, 16)); entry != 0; entry = *at32(base, int64(entry)+8) {
@@ -35180,30 +35339,30 @@ execute:
 					v7 = x1 == v6
 					v8 = !v7
 					if !v8 {
-						goto l946_8
+						goto l948_8
 					}
-					goto l945
-				l946_8:
+					goto l947
+				l948_8:
 					v10 = uint32(*at32(base, int64(a0)+4))
 					v11 = uint32(*at32(base, int64(entry)+24))
 					v12 = v10 == v11
 					v13 = !v12
 					if !v13 {
-						goto l946_15
+						goto l948_15
 					}
-					goto l945
-				l946_15:
+					goto l947
+				l948_15:
 					v15 = int64(*at64(base, int64(entry)+32))
 					v16 = 0 < v15
 					if !v16 {
-						goto l946_22
+						goto l948_22
 					}
 					v17 = int64(*at64(base, int64(entry)+32))
 					v18 = uint64(*at64(base, int64(a0)+v17))
 					*at64(fp, 8+8*int64(*at16(pc, 4))) = v18
 					pc = unsafe.Add(pc, 24)
 					goto dispatch
-				l946_22:
+				l948_22:
 					v20 = uint32(*at32(base, int64(a0)+24))
 					v22 = int64(*at64(base, int64(entry)+32))
 					v23 = 0 - v22
@@ -35212,10 +35371,10 @@ execute:
 					pc = unsafe.Add(pc, 24)
 					goto dispatch
 				}
-			l945:
+			l947:
 			}
 		}
-	l944:
+	l946:
 		if *at16(pc, 2)&0x2 != 0 { // getPrivateUncached
 			{
 				var v20, v21, v33, v37, v38, v40, v42, v43, v45, v46, v47, v48, v56, v57, v62, v67, v74, v76, v81, v83, v88, v90, v92, v94, v95, v99, v106, v108, v110, v111, v118 int64
@@ -35224,15 +35383,15 @@ execute:
 				var v3, v4, v6, v9, v13, v15, v17, v25, v28, v31, v60, v116 uint32
 				v2 = (uint32(x0>>32) == 0xfffb0018)
 				if !v2 {
-					goto l948_5
+					goto l950_5
 				}
 				v3 = uint32(x0)
 				v4 = v3
-				goto l948_16
-			l948_5:
+				goto l950_16
+			l950_5:
 				v5 = (uint32(x0>>32) == 0xfffb000f)
 				if !v5 {
-					goto l948_180
+					goto l950_180
 				}
 				v6 = uint32(x0)
 				v8 = uint64(*at64(base, int64(v6)+16))
@@ -35241,9 +35400,9 @@ execute:
 				v12 = !v11
 				v4 = v9
 				if !v12 {
-					goto l948_179
+					goto l950_179
 				}
-			l948_16:
+			l950_16:
 				v13 = uint32(x1)
 				v15 = uint32(*at32(base, int64(v4)+4))
 				v17 = uint32(*at32(base, int64(v4)+28))
@@ -35252,16 +35411,16 @@ execute:
 				v23 = v21 == 0
 				v24 = !v23
 				if !v24 {
-					goto l948_31
+					goto l950_31
 				}
 				v25 = v17
-				goto l948_42
-			l948_31:
+				goto l950_42
+			l950_31:
 				v27 = uint64(*at64(base, int64(v15)+48))
 				v28 = uint32(v27)
 				v30 = v28 == 0x0
 				if !v30 {
-					goto l948_40
+					goto l950_40
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v31 = call5_MakeTable(t, v15)
@@ -35269,26 +35428,26 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v25 = v31
-				goto l948_42
-			l948_40:
+				goto l950_42
+			l950_40:
 				v25 = v28
-			l948_42:
+			l950_42:
 				v33 = int64(*at32(base, int64(v13)+12))
 				v35 = v33 == 0
 				v36 = !v35
 				if !v36 {
-					goto l948_50
+					goto l950_50
 				}
 				v37 = v33
-				goto l948_53
-			l948_50:
+				goto l950_53
+			l950_50:
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v38 = call19_ComputeHash(t, v13)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v37 = v38
-			l948_53:
+			l950_53:
 				v40 = int64(*at32(base, int64(v25)+20))
 				v42 = int64(*at32(base, int64(v25)+16))
 				v43 = v37 & v42
@@ -35296,46 +35455,46 @@ execute:
 				v46 = v40 + v45
 				v47 = int64(*at32(base, int64(v25)+v46))
 				v48 = v47
-			l948_64:
+			l950_64:
 				v50 = v48 == 0
 				v51 = !v50
 				if !v51 {
-					goto l948_178
+					goto l950_178
 				}
 				v52 = uint64(*at64(base, int64(v25)+v48))
 				v53 = 0xfffb000200000000 | uint64(v13)
 				v54 = v52 == v53
 				if v54 {
-					goto l948_134
+					goto l950_134
 				}
 				v56 = v48 + 20
 				v57 = int64(*at32(base, int64(v25)+v56))
 				v58 = v57 == v37
 				if !v58 {
-					goto l948_129
+					goto l950_129
 				}
 				v59 = (uint32(v52>>32) == 0xfffb0002)
 				if !v59 {
-					goto l948_129
+					goto l950_129
 				}
 				v60 = uint32(v52)
 				v62 = int64(*at32(base, int64(v13)+8))
 				v63 = v60 == v13
 				if v63 {
-					goto l948_127
+					goto l950_127
 				}
 				v65 = 1 < v62
 				if !v65 {
-					goto l948_129
+					goto l950_129
 				}
 				v67 = int64(*at32(base, int64(v60)+8))
 				v68 = v67 == v62
 				if !v68 {
-					goto l948_129
+					goto l950_129
 				}
 				v70 = 24 < v62
 				if !v70 {
-					goto l948_97
+					goto l950_97
 				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 				v71 = call20_EqualLong(t, v60, v13)
@@ -35343,82 +35502,82 @@ execute:
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
 				v72 = v71
-				goto l948_122
-			l948_97:
+				goto l950_122
+			l950_97:
 				v74 = int64(*at64(base, int64(v60)+16))
 				v76 = int64(*at64(base, int64(v13)+16))
 				v77 = v74 == v76
 				if !v77 {
-					goto l948_129
+					goto l950_129
 				}
 				v79 = v62 <= 8
 				if v79 {
-					goto l948_125
+					goto l950_125
 				}
 				v81 = int64(*at64(base, int64(v60)+24))
 				v83 = int64(*at64(base, int64(v13)+24))
 				v84 = v81 == v83
 				if !v84 {
-					goto l948_129
+					goto l950_129
 				}
 				v86 = v62 <= 16
 				if v86 {
-					goto l948_123
+					goto l950_123
 				}
 				v88 = int64(*at64(base, int64(v60)+32))
 				v90 = int64(*at64(base, int64(v13)+32))
 				v91 = v88 == v90
 				v72 = v91
-			l948_122:
+			l950_122:
 				if v72 {
-					goto l948_134
+					goto l950_134
 				}
-				goto l948_129
-			l948_123:
+				goto l950_129
+			l950_123:
 				v92 = v48
-				goto l948_136
-			l948_125:
+				goto l950_136
+			l950_125:
 				v92 = v48
-				goto l948_136
-			l948_127:
+				goto l950_136
+			l950_127:
 				v92 = v48
-				goto l948_136
-			l948_129:
+				goto l950_136
+			l950_129:
 				v94 = v48 + 16
 				v95 = int64(*at32(base, int64(v25)+v94))
 				v48 = v95
-				goto l948_64
-			l948_134:
+				goto l950_64
+			l950_134:
 				v92 = v48
-			l948_136:
+			l950_136:
 				v97 = v92 == 0
 				if !v97 {
-					goto l948_140
+					goto l950_140
 				}
-				goto l947
-			l948_140:
+				goto l949
+			l950_140:
 				if !v24 {
-					goto l948_153
+					goto l950_153
 				}
 				v99 = v92 + 8
 				v100 = uint64(*at64(base, int64(v25)+v99))
 				v101 = (uint32(v100>>32) == 0xfffb0030)
 				if !v101 {
-					goto l948_147
+					goto l950_147
 				}
-				goto l947
-			l948_147:
+				goto l949
+			l950_147:
 				v102 = (uint32(v100>>32) == 0xfffb0035)
 				if !v102 {
-					goto l948_151
+					goto l950_151
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = 0xfffb003000000000
 				pc = unsafe.Add(pc, 24)
 				goto dispatch
-			l948_151:
+			l950_151:
 				v104 = v100
-				goto l948_173
-			l948_153:
+				goto l950_173
+			l950_153:
 				v106 = v92 + 8
 				v107 = uint64(*at64(base, int64(v25)+v106))
 				v108 = int64(v107)
@@ -35426,36 +35585,36 @@ execute:
 				v111 = int64(v110) >> (uint64(32) & 63)
 				v113 = 0 < v111
 				if !v113 {
-					goto l948_166
+					goto l950_166
 				}
 				v114 = uint64(*at64(base, int64(v4)+v111))
 				v104 = v114
-				goto l948_173
-			l948_166:
+				goto l950_173
+			l950_166:
 				v116 = uint32(*at32(base, int64(v4)+24))
 				v118 = 0 - v111
 				v119 = uint64(*at64(base, int64(v116)+v118))
 				v104 = v119
-			l948_173:
+			l950_173:
 				v120 = (uint32(v104>>32) == 0xfffb0035)
 				v121 = !v120
 				if !v121 {
-					goto l948_177
+					goto l950_177
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = v104
 				pc = unsafe.Add(pc, 24)
 				goto dispatch
-			l948_177:
-				goto l947
-			l948_178:
-				goto l947
-			l948_179:
-				goto l947
-			l948_180:
-				goto l947
+			l950_177:
+				goto l949
+			l950_178:
+				goto l949
+			l950_179:
+				goto l949
+			l950_180:
+				goto l949
 			}
 		}
-	l947:
+	l949:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -35481,7 +35640,7 @@ execute:
 		x2 := *at64(fp, 8+8*int64(*at16(pc, 8)))
 		if *at16(pc, 2)&0x1 != 0 { // setPrivateCached
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l951
+				goto l953
 			}
 			a0 := uint32(x0)
 			for entry := uint32(*at64(pc, 16)); entry != 0; entry = *at32(base, int64(entry)+8) {
@@ -35493,21 +35652,21 @@ execute:
 					v7 = uint64(*at64(base, int64(entry)+16))
 					v8 = x1 == v7
 					if !v8 {
-						goto l953_27
+						goto l955_27
 					}
 					v10 = uint32(*at32(base, int64(a0)+4))
 					v11 = uint32(*at32(base, int64(entry)+24))
 					v12 = v10 == v11
 					v13 = !v12
 					if !v13 {
-						goto l953_13
+						goto l955_13
 					}
-					goto l952
-				l953_13:
+					goto l954
+				l955_13:
 					v15 = int64(*at64(base, int64(entry)+32))
 					v16 = 0 < v15
 					if !v16 {
-						goto l953_20
+						goto l955_20
 					}
 					v17 = int64(*at64(base, int64(entry)+32))
 					*at64(base, int64(a0)+v17) = uint64(x2)
@@ -35516,7 +35675,7 @@ execute:
 					}
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l953_20:
+				l955_20:
 					v19 = uint32(*at32(base, int64(a0)+24))
 					v21 = int64(*at64(base, int64(entry)+32))
 					v22 = 0 - v21
@@ -35526,13 +35685,13 @@ execute:
 					}
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l953_27:
-					goto l952
+				l955_27:
+					goto l954
 				}
-			l952:
+			l954:
 			}
 		}
-	l951:
+	l953:
 		if *at16(pc, 2)&0x2 != 0 { // setPrivateVolatile
 			for entry := uint32(*at64(pc, 24)); entry != 0; entry = *at32(base, int64(entry)+8) {
 				{
@@ -35543,37 +35702,37 @@ execute:
 					v9 = uint64(*at64(base, int64(entry)+16))
 					v10 = x1 == v9
 					if !v10 {
-						goto l956_34
+						goto l958_34
 					}
 					v11 = uint64(*at64(base, int64(entry)+24))
 					v12 = x0 == v11
 					v13 = !v12
 					if v13 {
-						goto l956_33
+						goto l958_33
 					}
 					v14 = uint32(*at32(base, int64(entry)+40))
 					v15 = *at32(base, int64(v14)+8) == 0
 					if !v15 {
-						goto l956_33
+						goto l958_33
 					}
 					v17 = uint32(*at32(base, int64(entry)+32))
 					v18 = uint32(*at32(base, int64(v17)+28))
 					v19 = (uint32(x2>>32) == 0xfffb0030)
 					if !v19 {
-						goto l956_22
+						goto l958_22
 					}
 					v20 = 0xfffb003500000000
-					goto l956_28
-				l956_22:
+					goto l958_28
+				l958_22:
 					v21 = (uint32(x2>>32) == 0xfffb0035)
 					if !v21 {
-						goto l956_26
+						goto l958_26
 					}
 					v20 = 0xfffb003000000000
-					goto l956_28
-				l956_26:
+					goto l958_28
+				l958_26:
 					v20 = x2
-				l956_28:
+				l958_28:
 					v23 = int64(*at64(base, int64(entry)+48))
 					v24 = v23 + 8
 					*at64(base, int64(v18)+v24) = uint64(v20)
@@ -35582,12 +35741,12 @@ execute:
 					}
 					pc = unsafe.Add(pc, 32)
 					goto dispatch
-				l956_33:
-					goto l955
-				l956_34:
-					goto l955
+				l958_33:
+					goto l957
+				l958_34:
+					goto l957
 				}
-			l955:
+			l957:
 			}
 		}
 		if *at16(pc, 2) < 0xe000 {
@@ -35615,7 +35774,7 @@ execute:
 		x1 := *at64(fp, 8+8*int64(*at16(pc, 6)))
 		if *at16(pc, 2)&0x1 != 0 { // hasPrivateCached
 			if !(uint32(x1>>32) == 0xfffb0018) {
-				goto l959
+				goto l961
 			}
 			a1 := uint32(x1)
 			for entry := uint32(*at64(pc, 8)); entry != 0; entry = *at32(base, int64(entry)+8) {
@@ -35630,25 +35789,25 @@ execute:
 					v10 = uint64(*at64(base, int64(entry)+16))
 					v11 = x0 == v10
 					if !v11 {
-						goto l961_17
+						goto l963_17
 					}
 					v13 = uint32(*at32(base, int64(a1)+4))
 					v14 = uint32(*at32(base, int64(entry)+24))
 					v15 = v13 == v14
 					if !v15 {
-						goto l961_16
+						goto l963_16
 					}
 					cond = v9
-					goto l958
-				l961_16:
 					goto l960
-				l961_17:
-					goto l960
+				l963_16:
+					goto l962
+				l963_17:
+					goto l962
 				}
-			l960:
+			l962:
 			}
 		}
-	l959:
+	l961:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -35668,7 +35827,7 @@ execute:
 			acc = call127_hasPrivate(t, x0, x1)
 			goto bounded
 		}
-	l958:
+	l960:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -35700,7 +35859,7 @@ execute:
 		x2 := *at64(fp, 8+8*int64(*at16(pc, 8)))
 		if *at16(pc, 2)&0x1 != 0 { // definePrivateCached
 			if !(uint32(x0>>32) == 0xfffb0018) {
-				goto l964
+				goto l966
 			}
 			a0 := uint32(x0)
 			for entry := uint32(*at64(pc, 16)); entry != 0; entry = *at32(base, int64(entry)+8) {
@@ -35712,14 +35871,14 @@ execute:
 					v7 = uint64(*at64(base, int64(entry)+16))
 					v8 = x1 == v7
 					if !v8 {
-						goto l966_186
+						goto l968_186
 					}
 					v10 = uint32(*at32(base, int64(a0)+4))
 					v11 = uint32(*at32(base, int64(entry)+24))
 					v12 = v10 == v11
 					v13 = !v12
 					if v13 {
-						goto l966_185
+						goto l968_185
 					}
 					v15 = uint32(*at32(base, int64(entry)+32))
 					v16 = uint64(*at64(base, int64(v15)+24))
@@ -35728,7 +35887,7 @@ execute:
 					v20 = int64(v19) >> (uint64(32) & 63)
 					v22 = v20 == -8
 					if !v22 {
-						goto l966_44
+						goto l968_44
 					}
 					v24 = uint32(*at32(base, int64(entry)+32))
 					v25 = int64(*at32(base, int64(v24)+16))
@@ -35743,16 +35902,16 @@ execute:
 					v41 = v39 * 8
 					v42 = v41 <= v35
 					v43 = v42
-					goto l966_53
-				l966_44:
+					goto l968_53
+				l968_44:
 					v45 = int64(*at32(base, int64(a0)+0))
 					v47 = int64(uint64(v45) >> (uint64(16) & 63))
 					v49 = v47 * 8
 					v50 = v20 < v49
 					v43 = v50
-				l966_53:
+				l968_53:
 					if !v43 {
-						goto l966_185
+						goto l968_185
 					}
 					v52 = uint32(*at32(base, int64(entry)+32))
 					v53 = uint64(*at64(base, int64(v52)+24))
@@ -35765,57 +35924,57 @@ execute:
 					v65 = v63 == 0
 					v66 = !v65
 					if !v66 {
-						goto l966_77
+						goto l968_77
 					}
 					v68 = v61 * 8
 					v69 = uint64(*at64(base, int64(v59)+v68))
 					v70 = uint32(v69)
 					v71 = v70
-					goto l966_85
-				l966_77:
+					goto l968_85
+				l968_77:
 					v73 = v61 == 0
 					v74 = !v73
 					if !v74 {
-						goto l966_83
+						goto l968_83
 					}
 					v71 = 0x0
-					goto l966_85
-				l966_83:
+					goto l968_85
+				l968_83:
 					v71 = v59
-				l966_85:
+				l968_85:
 					v76 = uint32(*at32(base, int64(entry)+32))
 					v77 = int64(*at32(base, int64(v76)+16))
 					v79 = v77 & 4294967295
 					v81 = v71 == 0x0
 					if v81 {
-						goto l966_104
+						goto l968_104
 					}
 					v83 = uint64(v79) <= uint64(60)
 					if !v83 {
-						goto l966_104
+						goto l968_104
 					}
 					v85 = int64(*at32(base, int64(v71)+24))
 					v86 = uint64(v85) < uint64(v79)
 					if !v86 {
-						goto l966_104
+						goto l968_104
 					}
 					*at32(base, int64(v71)+24) = uint32(v79)
 					v88 = 5
-					goto l966_106
-				l966_104:
+					goto l968_106
+				l968_104:
 					v88 = 5
-				l966_106:
+				l968_106:
 					v90 = 0 - v57
 					v92 = v90 / 8
 					v94 = v92 - 1
 					v96 = v57 < 0
 					if !v96 {
-						goto l966_170
+						goto l968_170
 					}
 					v98 = v94 % 4
 					v100 = v98 == 0
 					if !v100 {
-						goto l966_170
+						goto l968_170
 					}
 					v102 = uint32(*at32(base, int64(a0)+24))
 					v103 = v94 + v88
@@ -35834,10 +35993,10 @@ execute:
 					*at32(base, int64(v108)+0) = uint32(777)
 					*at32(base, int64(v108)+4) = uint32(v111)
 					v114 = 1
-				l966_137:
+				l968_137:
 					v115 = v114 <= v94
 					if !v115 {
-						goto l966_149
+						goto l968_149
 					}
 					v117 = v114 * 8
 					v119 = v114 * 8
@@ -35845,10 +36004,10 @@ execute:
 					*at64(base, int64(v108)+v117) = uint64(v120)
 					v122 = v114 + 1
 					v114 = v122
-					goto l966_137
-				l966_149:
+					goto l968_137
+				l968_149:
 					v123 = 1
-				l966_151:
+				l968_151:
 					v124 = v94 + v123
 					v126 = v124 * 8
 					*at64(base, int64(v108)+v126) = uint64(0x0)
@@ -35856,7 +36015,7 @@ execute:
 					v123 = v129
 					v131 = v129 <= 4
 					if v131 {
-						goto l966_151
+						goto l968_151
 					}
 					v132 = v94 + v88
 					v134 = v132 * 8
@@ -35864,38 +36023,38 @@ execute:
 					*at64(base, int64(v108)+v134) = uint64(v135)
 					*at32(base, int64(a0)+24) = uint32(v108)
 					*at8(base, (int64(a0)+24)>>9+-16781312) = 1
-				l966_170:
+				l968_170:
 					v138 = 0 < v57
 					if !v138 {
-						goto l966_175
+						goto l968_175
 					}
 					*at64(base, int64(a0)+v57) = uint64(x2)
 					if uint32(x2>>32)-0xfffb0000 < 48 {
 						*at8(base, (int64(a0)+v57)>>9+-16781312) = 1
 					}
-					goto l966_181
-				l966_175:
+					goto l968_181
+				l968_175:
 					v140 = uint32(*at32(base, int64(a0)+24))
 					v142 = 0 - v57
 					*at64(base, int64(v140)+v142) = uint64(x2)
 					if uint32(x2>>32)-0xfffb0000 < 48 {
 						*at8(base, (int64(v140)+v142)>>9+-16781312) = 1
 					}
-				l966_181:
+				l968_181:
 					v144 = uint32(*at32(base, int64(entry)+32))
 					*at32(base, int64(a0)+4) = uint32(v144)
 					*at8(base, (int64(a0)+4)>>9+-16781312) = 1
 					pc = unsafe.Add(pc, 24)
 					goto dispatch
-				l966_185:
-					goto l965
-				l966_186:
-					goto l965
+				l968_185:
+					goto l967
+				l968_186:
+					goto l967
 				}
-			l965:
+			l967:
 			}
 		}
-	l964:
+	l966:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -35927,7 +36086,7 @@ execute:
 			v2 = uint32(x0)
 			v3 = (uint32(x0>>32) == 0xfffb0018)
 			if !v3 {
-				goto l969_52
+				goto l971_52
 			}
 			v5 = uint32(*at32(base, int64(v2)+4))
 			v8 = uint32(*at32(base, int64(0x0)+6328))
@@ -35935,12 +36094,12 @@ execute:
 			v11 = uint32(v10)
 			v12 = v5 == v11
 			if !v12 {
-				goto l969_50
+				goto l971_50
 			}
 			v14 = uint64(*at64(base, int64(v2)+48))
 			v15 = (int64(v14)<<14>>14 == int64(v14))
 			if !v15 {
-				goto l969_48
+				goto l971_48
 			}
 			v16 = uint32(x0)
 			v18 = uint32(*at32(base, int64(v16)+16))
@@ -35949,50 +36108,50 @@ execute:
 			v24 = uint32(v23)
 			v25 = v18 == v24
 			if !v25 {
-				goto l969_46
+				goto l971_46
 			}
 			v28 = uint32(*at32(base, int64(0x0)+6328))
 			v30 = uint64(*at64(base, int64(v28)+688))
 			v31 = uint32(v30)
 			v32 = *at32(base, int64(v31)+8) == 0
 			if !v32 {
-				goto l969_44
+				goto l971_44
 			}
 			v33 = (uint64(0x2000004)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 			if !v33 {
-				goto l969_42
+				goto l971_42
 			}
 			v34 = uint32(x0)
 			v36 = uint64(*at64(base, int64(v34)+32))
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v36
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l969_42:
+		l971_42:
 			v37 = 0xfffb003000000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v37
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l969_44:
+		l971_44:
 			v37 = 0xfffb003000000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v37
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l969_46:
+		l971_46:
 			v37 = 0xfffb003000000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v37
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l969_48:
+		l971_48:
 			v37 = 0xfffb003000000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v37
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l969_50:
+		l971_50:
 			v37 = 0xfffb003000000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v37
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l969_52:
+		l971_52:
 			v37 = 0xfffb003000000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v37
 			pc = unsafe.Add(pc, 16)
@@ -36009,7 +36168,7 @@ execute:
 			v2 = uint32(x0)
 			v3 = (uint32(x0>>32) == 0xfffb0018)
 			if !v3 {
-				goto l971_29
+				goto l973_29
 			}
 			v5 = uint32(*at32(base, int64(v2)+4))
 			v8 = uint32(*at32(base, int64(0x0)+6328))
@@ -36017,38 +36176,38 @@ execute:
 			v11 = uint32(v10)
 			v12 = v5 == v11
 			if !v12 {
-				goto l971_27
+				goto l973_27
 			}
 			v14 = uint64(*at64(base, int64(v2)+48))
 			v15 = (int64(v14)<<14>>14 == int64(v14))
 			if !v15 {
-				goto l971_25
+				goto l973_25
 			}
 			v16 = (uint64(0x2000004)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 			if !v16 {
-				goto l971_23
+				goto l973_23
 			}
 			v17 = uint32(x0)
 			v19 = uint64(*at64(base, int64(v17)+32))
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v19
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l971_23:
+		l973_23:
 			v20 = 0xfffb003000000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v20
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l971_25:
+		l973_25:
 			v20 = 0xfffb003000000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v20
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l971_27:
+		l973_27:
 			v20 = 0xfffb003000000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v20
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l971_29:
+		l973_29:
 			v20 = 0xfffb003000000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v20
 			pc = unsafe.Add(pc, 16)
@@ -36087,9 +36246,9 @@ execute:
 			v10 = v8 == 0
 			v11 = !v10
 			cond = v11
-			goto l974
+			goto l976
 		}
-	l974:
+	l976:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -36131,9 +36290,9 @@ execute:
 			v10 = v8 == 0
 			v11 = !v10
 			cond = v11
-			goto l976
+			goto l978
 		}
-	l976:
+	l978:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -36176,25 +36335,25 @@ execute:
 			v11 = v9 == 0
 			v12 = !v11
 			if !v12 {
-				goto l979_23
+				goto l981_23
 			}
 			v13 = uint32(x0)
 			v15 = uint64(*at64(base, int64(v13)+48))
 			v16 = int64(v15)
 			v18 = v16 < 0
 			if !v18 {
-				goto l979_21
+				goto l981_21
 			}
 			v19 = 0x0
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v19
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l979_21:
+		l981_21:
 			v20 = uint64(v16)
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v20
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l979_23:
+		l981_23:
 			v19 = 0x0
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v19
 			pc = unsafe.Add(pc, 16)
@@ -36213,7 +36372,7 @@ execute:
 				v3 = uint32(x0)
 				v4 = (uint32(x1>>32) == 0xfffb0019)
 				if !v4 {
-					goto l982_16
+					goto l984_16
 				}
 				v5 = uint32(x1)
 				v7 = int64(*at32(base, int64(v5)+12))
@@ -36221,32 +36380,32 @@ execute:
 				v11 = v9 == 0
 				v12 = !v11
 				if !v12 {
-					goto l982_16
+					goto l984_16
 				}
 				v14 = uint64(*at64(base, int64(v3)+16))
 				v15 = v14
-				goto l982_20
-			l982_16:
+				goto l984_20
+			l984_16:
 				v17 = uint64(*at64(base, int64(v3)+8))
 				v15 = v17
-			l982_20:
+			l984_20:
 				v18 = int64(x2)
 				v19 = uint32(x1)
 				v21 = int64(*at32(base, int64(v19)+8))
 				v22 = v21 < v18
 				if !v22 {
-					goto l982_28
+					goto l984_28
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = 0xfffb003000000000
 				pc = unsafe.Add(pc, 16)
 				goto dispatch
-			l982_28:
+			l984_28:
 				v24 = (uint32(v15>>32) == 0xfffb0030)
 				if !v24 {
-					goto l982_31
+					goto l984_31
 				}
-				goto l981
-			l982_31:
+				goto l983
+			l984_31:
 				v25 = uint32(v15)
 				v26 = 0xfffb000400000000 | uint64(v25)
 				*at64(base, -8392704) = x1
@@ -36256,7 +36415,7 @@ execute:
 				goto next
 			}
 		}
-	l981:
+	l983:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -36289,11 +36448,11 @@ execute:
 			var v5, v25, v36 uint32
 			v3 = (uint32(x2>>32) == 0xfffb0030)
 			if !v3 {
-				goto l985_4
+				goto l987_4
 			}
 			v4 = 0
-			goto l985_26
-		l985_4:
+			goto l987_26
+		l987_4:
 			v5 = uint32(x2)
 			v7 = int64(*at32(base, int64(v5)+20))
 			v9 = int64(uint64(v7) << (uint64(32) & 63))
@@ -36308,7 +36467,7 @@ execute:
 			v23 = v21 & 63
 			v24 = int64(v16) >> (uint64(v23) & 63)
 			v4 = v24
-		l985_26:
+		l987_26:
 			v25 = uint32(x1)
 			v27 = uint64(*at64(base, int64(v25)+32))
 			v28 = int64(v27)
@@ -36317,7 +36476,7 @@ execute:
 			v34 = v32 == 0
 			v35 = !v34
 			if !v35 {
-				goto l985_43
+				goto l987_43
 			}
 			v36 = uint32(x0)
 			v37 = uint64(v4)
@@ -36327,7 +36486,7 @@ execute:
 			}
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l985_43:
+		l987_43:
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
 		}
@@ -36369,7 +36528,7 @@ execute:
 			v42 = v22 == v41
 			v43 = !v42
 			if !v43 {
-				goto l987_63
+				goto l989_63
 			}
 			v45 = int64(*at32(base, int64(v3)+20))
 			v47 = int64(uint64(v45) << (uint64(32) & 63))
@@ -36387,7 +36546,7 @@ execute:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v63
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l987_63:
+		l989_63:
 			v64 = uint32(x1)
 			v66 = int64(*at32(base, int64(v3)+20))
 			v68 = int64(uint64(v66) << (uint64(32) & 63))
@@ -36409,26 +36568,26 @@ execute:
 			v93 = v91 == 0
 			v94 = !v93
 			if !v94 {
-				goto l987_318
+				goto l989_318
 			}
 			v96 = int64(*at32(base, int64(v64)+8))
 			v97 = v96 <= v83
 			if v97 {
-				goto l987_318
+				goto l989_318
 			}
 			v99 = int64(*at32(base, int64(v64)+0))
 			v101 = v99 & 63
 			v103 = v101 & 255
 			v105 = v103 == 25
 			if !v105 {
-				goto l987_176
+				goto l989_176
 			}
 			v107 = int64(*at32(base, int64(v64)+12))
 			v109 = v107 & 1
 			v111 = v109 == 0
 			v112 = !v111
 			if !v112 {
-				goto l987_148
+				goto l989_148
 			}
 			v114 = uint64(*at64(base, int64(v64)+16))
 			v115 = uint32(v114)
@@ -36437,15 +36596,15 @@ execute:
 			v121 = v119 == 0
 			v122 = !v121
 			if !v122 {
-				goto l987_132
+				goto l989_132
 			}
 			v124 = uint64(*at64(base, int64(v115)+16))
 			v125 = uint32(v124)
 			v126 = v125
-			goto l987_134
-		l987_132:
+			goto l989_134
+		l989_132:
 			v126 = v115
-		l987_134:
+		l989_134:
 			v128 = int64(*at32(base, int64(v64)+12))
 			v130 = int64(uint64(v128) >> (uint64(2) & 63))
 			v131 = v130 + v83
@@ -36454,8 +36613,8 @@ execute:
 			v136 = int64(*at32(base, int64(v126)+v135))
 			v138 = v136 & 65535
 			v139 = v138
-			goto l987_196
-		l987_148:
+			goto l989_196
+		l989_148:
 			v141 = uint64(*at64(base, int64(v64)+16))
 			v142 = uint32(v141)
 			v144 = int64(*at32(base, int64(v64)+12))
@@ -36466,48 +36625,48 @@ execute:
 			v153 = v151 == 0
 			v154 = !v153
 			if !v154 {
-				goto l987_169
+				goto l989_169
 			}
 			v156 = uint64(*at64(base, int64(v142)+16))
 			v157 = uint32(v156)
 			v158 = v157
-			goto l987_171
-		l987_169:
+			goto l989_171
+		l989_169:
 			v158 = v142
-		l987_171:
+		l989_171:
 			v160 = 16 + v147
 			v161 = int64(*at8(base, int64(v158)+v160))
 			v139 = v161
-			goto l987_196
-		l987_176:
+			goto l989_196
+		l989_176:
 			v163 = int64(*at32(base, int64(v64)+0))
 			v165 = v163 & 2048
 			v167 = v165 == 0
 			v168 = !v167
 			if !v168 {
-				goto l987_189
+				goto l989_189
 			}
 			v170 = uint64(*at64(base, int64(v64)+16))
 			v171 = uint32(v170)
 			v172 = v171
-			goto l987_191
-		l987_189:
+			goto l989_191
+		l989_189:
 			v172 = v64
-		l987_191:
+		l989_191:
 			v174 = 16 + v83
 			v175 = int64(*at8(base, int64(v172)+v174))
 			v139 = v175
-		l987_196:
+		l989_196:
 			v177 = v139 & 64512
 			v179 = v177 == 55296
 			if !v179 {
-				goto l987_313
+				goto l989_313
 			}
 			v181 = v83 + 1
 			v183 = int64(*at32(base, int64(v64)+8))
 			v184 = v181 < v183
 			if !v184 {
-				goto l987_313
+				goto l989_313
 			}
 			v186 = v83 + 1
 			v188 = int64(*at32(base, int64(v64)+0))
@@ -36515,14 +36674,14 @@ execute:
 			v192 = v190 & 255
 			v194 = v192 == 25
 			if !v194 {
-				goto l987_286
+				goto l989_286
 			}
 			v196 = int64(*at32(base, int64(v64)+12))
 			v198 = v196 & 1
 			v200 = v198 == 0
 			v201 = !v200
 			if !v201 {
-				goto l987_258
+				goto l989_258
 			}
 			v203 = uint64(*at64(base, int64(v64)+16))
 			v204 = uint32(v203)
@@ -36531,15 +36690,15 @@ execute:
 			v210 = v208 == 0
 			v211 = !v210
 			if !v211 {
-				goto l987_242
+				goto l989_242
 			}
 			v213 = uint64(*at64(base, int64(v204)+16))
 			v214 = uint32(v213)
 			v215 = v214
-			goto l987_244
-		l987_242:
+			goto l989_244
+		l989_242:
 			v215 = v204
-		l987_244:
+		l989_244:
 			v217 = int64(*at32(base, int64(v64)+12))
 			v219 = int64(uint64(v217) >> (uint64(2) & 63))
 			v220 = v219 + v186
@@ -36548,8 +36707,8 @@ execute:
 			v225 = int64(*at32(base, int64(v215)+v224))
 			v227 = v225 & 65535
 			v228 = v227
-			goto l987_306
-		l987_258:
+			goto l989_306
+		l989_258:
 			v230 = uint64(*at64(base, int64(v64)+16))
 			v231 = uint32(v230)
 			v233 = int64(*at32(base, int64(v64)+12))
@@ -36560,54 +36719,54 @@ execute:
 			v242 = v240 == 0
 			v243 = !v242
 			if !v243 {
-				goto l987_279
+				goto l989_279
 			}
 			v245 = uint64(*at64(base, int64(v231)+16))
 			v246 = uint32(v245)
 			v247 = v246
-			goto l987_281
-		l987_279:
+			goto l989_281
+		l989_279:
 			v247 = v231
-		l987_281:
+		l989_281:
 			v249 = 16 + v236
 			v250 = int64(*at8(base, int64(v247)+v249))
 			v228 = v250
-			goto l987_306
-		l987_286:
+			goto l989_306
+		l989_286:
 			v252 = int64(*at32(base, int64(v64)+0))
 			v254 = v252 & 2048
 			v256 = v254 == 0
 			v257 = !v256
 			if !v257 {
-				goto l987_299
+				goto l989_299
 			}
 			v259 = uint64(*at64(base, int64(v64)+16))
 			v260 = uint32(v259)
 			v261 = v260
-			goto l987_301
-		l987_299:
+			goto l989_301
+		l989_299:
 			v261 = v64
-		l987_301:
+		l989_301:
 			v263 = 16 + v186
 			v264 = int64(*at8(base, int64(v261)+v263))
 			v228 = v264
-		l987_306:
+		l989_306:
 			v266 = v228 & 64512
 			v268 = v266 == 56320
 			if !v268 {
-				goto l987_313
+				goto l989_313
 			}
 			v269 = 2
-			goto l987_315
-		l987_313:
+			goto l989_315
+		l989_313:
 			v269 = 1
-		l987_315:
+		l989_315:
 			v270 = v83 + v269
 			v271 = uint64(v270)
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v271
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l987_318:
+		l989_318:
 			v273 = v83 + 1
 			v271 = uint64(v273)
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v271
@@ -36626,72 +36785,72 @@ execute:
 			var v6, v15, v16, v25, v26, v35 uint32
 			v3 = (uint64(0x2000004)>>(uint32(x0>>32)-0xfffb0000)&1 != 0)
 			if !v3 {
-				goto l989_52
+				goto l991_52
 			}
 			v4 = (uint64(0x2000004)>>(uint32(x1>>32)-0xfffb0000)&1 != 0)
 			if !v4 {
-				goto l989_50
+				goto l991_50
 			}
 			v5 = (uint64(0x2000004)>>(uint32(x2>>32)-0xfffb0000)&1 != 0)
 			if !v5 {
-				goto l989_50
+				goto l991_50
 			}
 			v6 = uint32(x0)
 			v7 = (uint32(x0>>32) == 0xfffb0019)
 			if !v7 {
-				goto l989_19
+				goto l991_19
 			}
 			v9 = int64(*at32(base, int64(v6)+12))
 			v11 = v9 & 2
 			v13 = v11 == 0
 			v14 = !v13
 			if !v14 {
-				goto l989_19
+				goto l991_19
 			}
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			call85_Flatten(t, v6)
 			base = m.Base()
 			fp = unsafe.Add(base, *at32(base, -56))
 			pc = unsafe.Add(base, *at32(fp, 0))
-		l989_19:
+		l991_19:
 			v15 = uint32(x0)
 			v16 = uint32(x1)
 			v17 = (uint32(x1>>32) == 0xfffb0019)
 			if !v17 {
-				goto l989_33
+				goto l991_33
 			}
 			v19 = int64(*at32(base, int64(v16)+12))
 			v21 = v19 & 2
 			v23 = v21 == 0
 			v24 = !v23
 			if !v24 {
-				goto l989_33
+				goto l991_33
 			}
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			call85_Flatten(t, v16)
 			base = m.Base()
 			fp = unsafe.Add(base, *at32(base, -56))
 			pc = unsafe.Add(base, *at32(fp, 0))
-		l989_33:
+		l991_33:
 			v25 = uint32(x1)
 			v26 = uint32(x2)
 			v27 = (uint32(x2>>32) == 0xfffb0019)
 			if !v27 {
-				goto l989_47
+				goto l991_47
 			}
 			v29 = int64(*at32(base, int64(v26)+12))
 			v31 = v29 & 2
 			v33 = v31 == 0
 			v34 = !v33
 			if !v34 {
-				goto l989_47
+				goto l991_47
 			}
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			call85_Flatten(t, v26)
 			base = m.Base()
 			fp = unsafe.Add(base, *at32(base, -56))
 			pc = unsafe.Add(base, *at32(fp, 0))
-		l989_47:
+		l991_47:
 			v35 = uint32(x2)
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			v36 = call131_replaceShort(t, v15, v25, v35)
@@ -36701,12 +36860,12 @@ execute:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v36
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l989_50:
+		l991_50:
 			v37 = 0xfffb003000000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v37
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l989_52:
+		l991_52:
 			v37 = 0xfffb003000000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v37
 			pc = unsafe.Add(pc, 16)
@@ -36755,38 +36914,38 @@ execute:
 			v7 = v5 == 0
 			v8 = !v7
 			if v8 {
-				goto l993_9
+				goto l995_9
 			}
 			v9 = (uint32(x0>>32) == 0xfffb0019)
 			if !v9 {
-				goto l993_45
+				goto l995_45
 			}
-		l993_9:
+		l995_9:
 			v10 = uint32(x0)
 			v11 = (uint32(x0>>32) == 0xfffb0019)
 			if !v11 {
-				goto l993_22
+				goto l995_22
 			}
 			v13 = int64(*at32(base, int64(v10)+12))
 			v15 = v13 & 2
 			v17 = v15 == 0
 			v18 = !v17
 			if !v18 {
-				goto l993_22
+				goto l995_22
 			}
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			call85_Flatten(t, v10)
 			base = m.Base()
 			fp = unsafe.Add(base, *at32(base, -56))
 			pc = unsafe.Add(base, *at32(fp, 0))
-		l993_22:
+		l995_22:
 			v19 = uint32(x0)
 			v21 = int64(*at32(base, int64(v19)+0))
 			v23 = v21 & 63
 			v25 = v23 & 255
 			v27 = v25 == 25
 			if !v27 {
-				goto l993_42
+				goto l995_42
 			}
 			v29 = uint64(*at64(base, int64(v19)+16))
 			v30 = uint32(v29)
@@ -36794,28 +36953,28 @@ execute:
 			v34 = int64(uint64(v32) >> (uint64(2) & 63))
 			v4 = v34
 			v35 = v30
-			goto l993_47
-		l993_42:
+			goto l995_47
+		l995_42:
 			v4 = 0
 			v35 = v19
-			goto l993_47
-		l993_45:
+			goto l995_47
+		l995_45:
 			v35 = v3
-		l993_47:
+		l995_47:
 			v37 = int64(*at32(base, int64(v35)+0))
 			v39 = v37 & 2048
 			v41 = v39 == 0
 			v42 = !v41
 			if !v42 {
-				goto l993_60
+				goto l995_60
 			}
 			v44 = uint64(*at64(base, int64(v35)+16))
 			v45 = uint32(v44)
 			v46 = v45
-			goto l993_62
-		l993_60:
+			goto l995_62
+		l995_60:
 			v46 = v35
-		l993_62:
+		l995_62:
 			v47 = 0xfffb000000000000 | uint64(v46)
 			v49 = v4 + 0
 			v50 = int64(x2)
@@ -36901,7 +37060,7 @@ execute:
 			v24 = v13 | v23
 			v26 = 0 <= v24
 			if !v26 {
-				goto l997_499
+				goto l999_499
 			}
 			v28 = 8 * v5
 			v30 = 16 + v28
@@ -36937,7 +37096,7 @@ execute:
 			v78 = v76 & 255
 			v80 = v78 == 25
 			if !v80 {
-				goto l997_90
+				goto l999_90
 			}
 			v82 = uint64(*at64(base, int64(v4)+16))
 			v83 = uint32(v82)
@@ -36945,51 +37104,51 @@ execute:
 			v87 = int64(uint64(v85) >> (uint64(2) & 63))
 			v88 = v83
 			v89 = v87
-			goto l997_93
-		l997_90:
+			goto l999_93
+		l999_90:
 			v88 = v4
 			v89 = 0
-		l997_93:
+		l999_93:
 			v90 = v72 - v48
 			v92 = int64(*at32(base, int64(v4)+8))
 			v93 = v90 == v92
 			if !v93 {
-				goto l997_111
+				goto l999_111
 			}
 			v95 = int64(*at32(base, int64(v4)+0))
 			v97 = v95 & 63
 			v99 = v97 & 255
 			v101 = v99 == 25
 			if !v101 {
-				goto l997_109
+				goto l999_109
 			}
 			v102 = 0xfffb001900000000 | uint64(v4)
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v102
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l997_109:
+		l999_109:
 			v103 = 0xfffb000200000000 | uint64(v4)
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v103
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l997_111:
+		l999_111:
 			v105 = v90 == 1
 			if !v105 {
-				goto l997_321
+				goto l999_321
 			}
 			v107 = int64(*at32(base, int64(v4)+0))
 			v109 = v107 & 63
 			v111 = v109 & 255
 			v113 = v111 == 25
 			if !v113 {
-				goto l997_191
+				goto l999_191
 			}
 			v115 = int64(*at32(base, int64(v4)+12))
 			v117 = v115 & 1
 			v119 = v117 == 0
 			v120 = !v119
 			if !v120 {
-				goto l997_163
+				goto l999_163
 			}
 			v122 = uint64(*at64(base, int64(v4)+16))
 			v123 = uint32(v122)
@@ -36998,15 +37157,15 @@ execute:
 			v129 = v127 == 0
 			v130 = !v129
 			if !v130 {
-				goto l997_147
+				goto l999_147
 			}
 			v132 = uint64(*at64(base, int64(v123)+16))
 			v133 = uint32(v132)
 			v134 = v133
-			goto l997_149
-		l997_147:
+			goto l999_149
+		l999_147:
 			v134 = v123
-		l997_149:
+		l999_149:
 			v136 = int64(*at32(base, int64(v4)+12))
 			v138 = int64(uint64(v136) >> (uint64(2) & 63))
 			v139 = v138 + v48
@@ -37015,8 +37174,8 @@ execute:
 			v144 = int64(*at32(base, int64(v134)+v143))
 			v146 = v144 & 65535
 			v147 = v146
-			goto l997_211
-		l997_163:
+			goto l999_211
+		l999_163:
 			v149 = uint64(*at64(base, int64(v4)+16))
 			v150 = uint32(v149)
 			v152 = int64(*at32(base, int64(v4)+12))
@@ -37027,55 +37186,55 @@ execute:
 			v161 = v159 == 0
 			v162 = !v161
 			if !v162 {
-				goto l997_184
+				goto l999_184
 			}
 			v164 = uint64(*at64(base, int64(v150)+16))
 			v165 = uint32(v164)
 			v166 = v165
-			goto l997_186
-		l997_184:
+			goto l999_186
+		l999_184:
 			v166 = v150
-		l997_186:
+		l999_186:
 			v168 = 16 + v155
 			v169 = int64(*at8(base, int64(v166)+v168))
 			v147 = v169
-			goto l997_211
-		l997_191:
+			goto l999_211
+		l999_191:
 			v171 = int64(*at32(base, int64(v4)+0))
 			v173 = v171 & 2048
 			v175 = v173 == 0
 			v176 = !v175
 			if !v176 {
-				goto l997_204
+				goto l999_204
 			}
 			v178 = uint64(*at64(base, int64(v4)+16))
 			v179 = uint32(v178)
 			v180 = v179
-			goto l997_206
-		l997_204:
+			goto l999_206
+		l999_204:
 			v180 = v4
-		l997_206:
+		l999_206:
 			v182 = 16 + v48
 			v183 = int64(*at8(base, int64(v180)+v182))
 			v147 = v183
-		l997_211:
+		l999_211:
 			v185 = uint64(v147) < uint64(128)
 			if !v185 {
-				goto l997_321
+				goto l999_321
 			}
 			v187 = int64(*at32(base, int64(v4)+0))
 			v189 = v187 & 63
 			v191 = v189 & 255
 			v193 = v191 == 25
 			if !v193 {
-				goto l997_291
+				goto l999_291
 			}
 			v195 = int64(*at32(base, int64(v4)+12))
 			v197 = v195 & 1
 			v199 = v197 == 0
 			v200 = !v199
 			if !v200 {
-				goto l997_263
+				goto l999_263
 			}
 			v202 = uint64(*at64(base, int64(v4)+16))
 			v203 = uint32(v202)
@@ -37084,15 +37243,15 @@ execute:
 			v209 = v207 == 0
 			v210 = !v209
 			if !v210 {
-				goto l997_247
+				goto l999_247
 			}
 			v212 = uint64(*at64(base, int64(v203)+16))
 			v213 = uint32(v212)
 			v214 = v213
-			goto l997_249
-		l997_247:
+			goto l999_249
+		l999_247:
 			v214 = v203
-		l997_249:
+		l999_249:
 			v216 = int64(*at32(base, int64(v4)+12))
 			v218 = int64(uint64(v216) >> (uint64(2) & 63))
 			v219 = v218 + v48
@@ -37101,8 +37260,8 @@ execute:
 			v224 = int64(*at32(base, int64(v214)+v223))
 			v226 = v224 & 65535
 			v227 = v226
-			goto l997_311
-		l997_263:
+			goto l999_311
+		l999_263:
 			v229 = uint64(*at64(base, int64(v4)+16))
 			v230 = uint32(v229)
 			v232 = int64(*at32(base, int64(v4)+12))
@@ -37113,38 +37272,38 @@ execute:
 			v241 = v239 == 0
 			v242 = !v241
 			if !v242 {
-				goto l997_284
+				goto l999_284
 			}
 			v244 = uint64(*at64(base, int64(v230)+16))
 			v245 = uint32(v244)
 			v246 = v245
-			goto l997_286
-		l997_284:
+			goto l999_286
+		l999_284:
 			v246 = v230
-		l997_286:
+		l999_286:
 			v248 = 16 + v235
 			v249 = int64(*at8(base, int64(v246)+v248))
 			v227 = v249
-			goto l997_311
-		l997_291:
+			goto l999_311
+		l999_291:
 			v251 = int64(*at32(base, int64(v4)+0))
 			v253 = v251 & 2048
 			v255 = v253 == 0
 			v256 = !v255
 			if !v256 {
-				goto l997_304
+				goto l999_304
 			}
 			v258 = uint64(*at64(base, int64(v4)+16))
 			v259 = uint32(v258)
 			v260 = v259
-			goto l997_306
-		l997_304:
+			goto l999_306
+		l999_304:
 			v260 = v4
-		l997_306:
+		l999_306:
 			v262 = 16 + v48
 			v263 = int64(*at8(base, int64(v260)+v262))
 			v227 = v263
-		l997_311:
+		l999_311:
 			v265 = v227 & 255
 			v267 = v265 * 24
 			v269 = 168 + v267
@@ -37154,10 +37313,10 @@ execute:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v272
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l997_321:
+		l999_321:
 			v274 = 40 < v90
 			if !v274 {
-				goto l997_380
+				goto l999_380
 			}
 			v275 = v89 + v48
 			v277 = int64(*at32(base, int64(v4)+0))
@@ -37165,29 +37324,29 @@ execute:
 			v281 = v279 & 255
 			v283 = v281 == 25
 			if !v283 {
-				goto l997_343
+				goto l999_343
 			}
 			v285 = int64(*at32(base, int64(v4)+12))
 			v287 = v285 & 1
 			v289 = v287 == 0
 			v290 = !v289
 			v291 = v290
-			goto l997_345
-		l997_343:
+			goto l999_345
+		l999_343:
 			v291 = false
-		l997_345:
+		l999_345:
 			v293 = v275 & 4294967295
 			v295 = int64(uint64(v293) << (uint64(2) & 63))
 			v297 = v295 & 4294967295
 			if !v291 {
-				goto l997_356
+				goto l999_356
 			}
 			v299 = v297 | 1
 			v300 = v299
-			goto l997_358
-		l997_356:
+			goto l999_358
+		l999_356:
 			v300 = v297
-		l997_358:
+		l999_358:
 			v301 = 0xfffb000200000000 | uint64(v88)
 			if top := *at64(base, -16); top+uint64(32) <= *at64(base, -8) {
 				v305, *at64(base, -16) = uint32(top), top+uint64(32)
@@ -37209,29 +37368,29 @@ execute:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v315
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l997_380:
+		l999_380:
 			v317 = v90 == 0
 			if !v317 {
-				goto l997_385
+				goto l999_385
 			}
 			v318 = 0xfffb000200000090
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v318
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l997_385:
+		l999_385:
 			v320 = int64(*at32(base, int64(v4)+0))
 			v322 = v320 & 63
 			v324 = v322 & 255
 			v326 = v324 == 25
 			if !v326 {
-				goto l997_404
+				goto l999_404
 			}
 			v328 = int64(*at32(base, int64(v4)+12))
 			v330 = v328 & 1
 			v332 = v330 == 0
 			v333 = !v332
 			if !v333 {
-				goto l997_404
+				goto l999_404
 			}
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			v334 = call132_CopyWide(t, v4, v48, v72)
@@ -37241,26 +37400,26 @@ execute:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v334
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l997_404:
+		l999_404:
 			v336 = int64(*at32(base, int64(v88)+0))
 			v338 = v336 & 2048
 			v340 = v338 == 0
 			v341 = !v340
 			if !v341 {
-				goto l997_417
+				goto l999_417
 			}
 			v343 = uint64(*at64(base, int64(v88)+16))
 			v344 = uint32(v343)
 			v345 = v344
-			goto l997_419
-		l997_417:
+			goto l999_419
+		l999_417:
 			v345 = v88
-		l997_419:
+		l999_419:
 			v347 = 16 + v89
 			v348 = v347 + v48
 			v350 = v90 == 1
 			if !v350 {
-				goto l997_434
+				goto l999_434
 			}
 			v351 = int64(*at8(base, int64(v345)+v348))
 			v353 = v351 * 24
@@ -37271,7 +37430,7 @@ execute:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v358
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l997_434:
+		l999_434:
 			v360 = 8 + v90
 			v362 = v360 + 8
 			v364 = v362 - 1
@@ -37298,11 +37457,11 @@ execute:
 			*at32(base, int64(v369)+8) = uint32(v385)
 			*at32(base, int64(v369)+12) = uint32(0)
 			v389 = 0
-		l997_471:
+		l999_471:
 			v390 = v90 - v389
 			v392 = 8 < v390
 			if !v392 {
-				goto l997_484
+				goto l999_484
 			}
 			v394 = 16 + v389
 			v395 = v348 + v389
@@ -37310,8 +37469,8 @@ execute:
 			*at64(base, int64(v369)+v394) = uint64(v396)
 			v398 = v389 + 8
 			v389 = v398
-			goto l997_471
-		l997_484:
+			goto l999_471
+		l999_484:
 			v400 = 16 + v389
 			v401 = v348 + v389
 			v402 = int64(*at64(base, int64(v345)+v401))
@@ -37325,7 +37484,7 @@ execute:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v358
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l997_499:
+		l999_499:
 			v318 = 0xfffb003000000000
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v318
 			pc = unsafe.Add(pc, 16)
@@ -37354,10 +37513,10 @@ execute:
 				v19 = 8 + v17
 				v20 = v19 < v15
 				if !v20 {
-					goto l1000_19
+					goto l1002_19
 				}
-				goto l999
-			l1000_19:
+				goto l1001
+			l1002_19:
 				v21 = uint32(x3)
 				v23 = int64(*at32(base, int64(v4)+8))
 				v25 = int64(uint64(v23) << (uint64(32) & 63))
@@ -37367,10 +37526,10 @@ execute:
 				v31 = int64(v30) >> (uint64(32) & 63)
 				v32 = v26 - v31
 				v33 = 0
-			l1000_33:
+			l1002_33:
 				v34 = v33 < v14
 				if !v34 {
-					goto l1000_53
+					goto l1002_53
 				}
 				v36 = 16 + v33
 				v37 = int64(*at32(base, int64(v21)+v36))
@@ -37384,14 +37543,14 @@ execute:
 				*at32(base, int64(v4)+v41) = uint32(v47)
 				v49 = v33 + 4
 				v33 = v49
-				goto l1000_33
-			l1000_53:
+				goto l1002_33
+			l1002_53:
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 16)
 				goto dispatch
 			}
 		}
-	l999:
+	l1001:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -37428,7 +37587,7 @@ execute:
 			v6 = uint64(*at64(base, int64(v3)+48))
 			v7 = (uint32(v6>>32) == 0xfffb0030)
 			if !v7 {
-				goto l1003_647
+				goto l1005_647
 			}
 			v9 = uint64(*at64(base, int64(v3)+32))
 			v10 = int64(v9)
@@ -37437,7 +37596,7 @@ execute:
 			v16 = v14 == 0
 			v17 = !v16
 			if v17 {
-				goto l1003_647
+				goto l1005_647
 			}
 			v19 = uint64(*at64(base, int64(v3)+40))
 			v20 = int64(v19)
@@ -37457,10 +37616,10 @@ execute:
 			*at32(base, int64(v25)+4) = uint32(v28)
 			v32 = 0 < v20
 			if !v32 {
-				goto l1003_555
+				goto l1005_555
 			}
 			v33 = 0
-		l1003_37:
+		l1005_37:
 			v34 = uint32(x1)
 			v36 = 8 * v33
 			v38 = 16 + v36
@@ -37476,7 +37635,7 @@ execute:
 			v53 = v42 | v52
 			v55 = 0 <= v53
 			if !v55 {
-				goto l1003_542
+				goto l1005_542
 			}
 			v57 = 8 * v33
 			v59 = 16 + v57
@@ -37512,7 +37671,7 @@ execute:
 			v107 = v105 & 255
 			v109 = v107 == 25
 			if !v109 {
-				goto l1003_125
+				goto l1005_125
 			}
 			v111 = uint64(*at64(base, int64(v34)+16))
 			v112 = uint32(v111)
@@ -37520,49 +37679,49 @@ execute:
 			v116 = int64(uint64(v114) >> (uint64(2) & 63))
 			v117 = v112
 			v118 = v116
-			goto l1003_128
-		l1003_125:
+			goto l1005_128
+		l1005_125:
 			v117 = v34
 			v118 = 0
-		l1003_128:
+		l1005_128:
 			v119 = v101 - v77
 			v121 = int64(*at32(base, int64(v34)+8))
 			v122 = v119 == v121
 			if !v122 {
-				goto l1003_148
+				goto l1005_148
 			}
 			v124 = int64(*at32(base, int64(v34)+0))
 			v126 = v124 & 63
 			v128 = v126 & 255
 			v130 = v128 == 25
 			if !v130 {
-				goto l1003_145
+				goto l1005_145
 			}
 			v131 = 0xfffb001900000000 | uint64(v34)
 			v132 = v131
-			goto l1003_544
-		l1003_145:
+			goto l1005_544
+		l1005_145:
 			v133 = 0xfffb000200000000 | uint64(v34)
 			v132 = v133
-			goto l1003_544
-		l1003_148:
+			goto l1005_544
+		l1005_148:
 			v135 = v119 == 1
 			if !v135 {
-				goto l1003_359
+				goto l1005_359
 			}
 			v137 = int64(*at32(base, int64(v34)+0))
 			v139 = v137 & 63
 			v141 = v139 & 255
 			v143 = v141 == 25
 			if !v143 {
-				goto l1003_228
+				goto l1005_228
 			}
 			v145 = int64(*at32(base, int64(v34)+12))
 			v147 = v145 & 1
 			v149 = v147 == 0
 			v150 = !v149
 			if !v150 {
-				goto l1003_200
+				goto l1005_200
 			}
 			v152 = uint64(*at64(base, int64(v34)+16))
 			v153 = uint32(v152)
@@ -37571,15 +37730,15 @@ execute:
 			v159 = v157 == 0
 			v160 = !v159
 			if !v160 {
-				goto l1003_184
+				goto l1005_184
 			}
 			v162 = uint64(*at64(base, int64(v153)+16))
 			v163 = uint32(v162)
 			v164 = v163
-			goto l1003_186
-		l1003_184:
+			goto l1005_186
+		l1005_184:
 			v164 = v153
-		l1003_186:
+		l1005_186:
 			v166 = int64(*at32(base, int64(v34)+12))
 			v168 = int64(uint64(v166) >> (uint64(2) & 63))
 			v169 = v168 + v77
@@ -37588,8 +37747,8 @@ execute:
 			v174 = int64(*at32(base, int64(v164)+v173))
 			v176 = v174 & 65535
 			v177 = v176
-			goto l1003_248
-		l1003_200:
+			goto l1005_248
+		l1005_200:
 			v179 = uint64(*at64(base, int64(v34)+16))
 			v180 = uint32(v179)
 			v182 = int64(*at32(base, int64(v34)+12))
@@ -37600,55 +37759,55 @@ execute:
 			v191 = v189 == 0
 			v192 = !v191
 			if !v192 {
-				goto l1003_221
+				goto l1005_221
 			}
 			v194 = uint64(*at64(base, int64(v180)+16))
 			v195 = uint32(v194)
 			v196 = v195
-			goto l1003_223
-		l1003_221:
+			goto l1005_223
+		l1005_221:
 			v196 = v180
-		l1003_223:
+		l1005_223:
 			v198 = 16 + v185
 			v199 = int64(*at8(base, int64(v196)+v198))
 			v177 = v199
-			goto l1003_248
-		l1003_228:
+			goto l1005_248
+		l1005_228:
 			v201 = int64(*at32(base, int64(v34)+0))
 			v203 = v201 & 2048
 			v205 = v203 == 0
 			v206 = !v205
 			if !v206 {
-				goto l1003_241
+				goto l1005_241
 			}
 			v208 = uint64(*at64(base, int64(v34)+16))
 			v209 = uint32(v208)
 			v210 = v209
-			goto l1003_243
-		l1003_241:
+			goto l1005_243
+		l1005_241:
 			v210 = v34
-		l1003_243:
+		l1005_243:
 			v212 = 16 + v77
 			v213 = int64(*at8(base, int64(v210)+v212))
 			v177 = v213
-		l1003_248:
+		l1005_248:
 			v215 = uint64(v177) < uint64(128)
 			if !v215 {
-				goto l1003_359
+				goto l1005_359
 			}
 			v217 = int64(*at32(base, int64(v34)+0))
 			v219 = v217 & 63
 			v221 = v219 & 255
 			v223 = v221 == 25
 			if !v223 {
-				goto l1003_328
+				goto l1005_328
 			}
 			v225 = int64(*at32(base, int64(v34)+12))
 			v227 = v225 & 1
 			v229 = v227 == 0
 			v230 = !v229
 			if !v230 {
-				goto l1003_300
+				goto l1005_300
 			}
 			v232 = uint64(*at64(base, int64(v34)+16))
 			v233 = uint32(v232)
@@ -37657,15 +37816,15 @@ execute:
 			v239 = v237 == 0
 			v240 = !v239
 			if !v240 {
-				goto l1003_284
+				goto l1005_284
 			}
 			v242 = uint64(*at64(base, int64(v233)+16))
 			v243 = uint32(v242)
 			v244 = v243
-			goto l1003_286
-		l1003_284:
+			goto l1005_286
+		l1005_284:
 			v244 = v233
-		l1003_286:
+		l1005_286:
 			v246 = int64(*at32(base, int64(v34)+12))
 			v248 = int64(uint64(v246) >> (uint64(2) & 63))
 			v249 = v248 + v77
@@ -37674,8 +37833,8 @@ execute:
 			v254 = int64(*at32(base, int64(v244)+v253))
 			v256 = v254 & 65535
 			v257 = v256
-			goto l1003_348
-		l1003_300:
+			goto l1005_348
+		l1005_300:
 			v259 = uint64(*at64(base, int64(v34)+16))
 			v260 = uint32(v259)
 			v262 = int64(*at32(base, int64(v34)+12))
@@ -37686,38 +37845,38 @@ execute:
 			v271 = v269 == 0
 			v272 = !v271
 			if !v272 {
-				goto l1003_321
+				goto l1005_321
 			}
 			v274 = uint64(*at64(base, int64(v260)+16))
 			v275 = uint32(v274)
 			v276 = v275
-			goto l1003_323
-		l1003_321:
+			goto l1005_323
+		l1005_321:
 			v276 = v260
-		l1003_323:
+		l1005_323:
 			v278 = 16 + v265
 			v279 = int64(*at8(base, int64(v276)+v278))
 			v257 = v279
-			goto l1003_348
-		l1003_328:
+			goto l1005_348
+		l1005_328:
 			v281 = int64(*at32(base, int64(v34)+0))
 			v283 = v281 & 2048
 			v285 = v283 == 0
 			v286 = !v285
 			if !v286 {
-				goto l1003_341
+				goto l1005_341
 			}
 			v288 = uint64(*at64(base, int64(v34)+16))
 			v289 = uint32(v288)
 			v290 = v289
-			goto l1003_343
-		l1003_341:
+			goto l1005_343
+		l1005_341:
 			v290 = v34
-		l1003_343:
+		l1005_343:
 			v292 = 16 + v77
 			v293 = int64(*at8(base, int64(v290)+v292))
 			v257 = v293
-		l1003_348:
+		l1005_348:
 			v295 = v257 & 255
 			v297 = v295 * 24
 			v299 = 168 + v297
@@ -37725,11 +37884,11 @@ execute:
 			v301 = uint32(v300)
 			v302 = 0xfffb000200000000 | uint64(v301)
 			v132 = v302
-			goto l1003_544
-		l1003_359:
+			goto l1005_544
+		l1005_359:
 			v304 = 40 < v119
 			if !v304 {
-				goto l1003_419
+				goto l1005_419
 			}
 			v305 = v118 + v77
 			v307 = int64(*at32(base, int64(v34)+0))
@@ -37737,29 +37896,29 @@ execute:
 			v311 = v309 & 255
 			v313 = v311 == 25
 			if !v313 {
-				goto l1003_381
+				goto l1005_381
 			}
 			v315 = int64(*at32(base, int64(v34)+12))
 			v317 = v315 & 1
 			v319 = v317 == 0
 			v320 = !v319
 			v321 = v320
-			goto l1003_383
-		l1003_381:
+			goto l1005_383
+		l1005_381:
 			v321 = false
-		l1003_383:
+		l1005_383:
 			v323 = v305 & 4294967295
 			v325 = int64(uint64(v323) << (uint64(2) & 63))
 			v327 = v325 & 4294967295
 			if !v321 {
-				goto l1003_394
+				goto l1005_394
 			}
 			v329 = v327 | 1
 			v330 = v329
-			goto l1003_396
-		l1003_394:
+			goto l1005_396
+		l1005_394:
 			v330 = v327
-		l1003_396:
+		l1005_396:
 			v331 = 0xfffb000200000000 | uint64(v117)
 			if top := *at64(base, -16); top+uint64(32) <= *at64(base, -8) {
 				v335, *at64(base, -16) = uint32(top), top+uint64(32)
@@ -37779,28 +37938,28 @@ execute:
 			*at64(base, int64(v335)+24) = uint64(0xfffb003000000000)
 			v345 = 0xfffb001900000000 | uint64(v335)
 			v132 = v345
-			goto l1003_544
-		l1003_419:
+			goto l1005_544
+		l1005_419:
 			v347 = v119 == 0
 			if !v347 {
-				goto l1003_424
+				goto l1005_424
 			}
 			v132 = 0xfffb000200000090
-			goto l1003_544
-		l1003_424:
+			goto l1005_544
+		l1005_424:
 			v349 = int64(*at32(base, int64(v34)+0))
 			v351 = v349 & 63
 			v353 = v351 & 255
 			v355 = v353 == 25
 			if !v355 {
-				goto l1003_444
+				goto l1005_444
 			}
 			v357 = int64(*at32(base, int64(v34)+12))
 			v359 = v357 & 1
 			v361 = v359 == 0
 			v362 = !v361
 			if !v362 {
-				goto l1003_444
+				goto l1005_444
 			}
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			v363 = call132_CopyWide(t, v34, v77, v101)
@@ -37808,27 +37967,27 @@ execute:
 			fp = unsafe.Add(base, *at32(base, -56))
 			pc = unsafe.Add(base, *at32(fp, 0))
 			v132 = v363
-			goto l1003_544
-		l1003_444:
+			goto l1005_544
+		l1005_444:
 			v365 = int64(*at32(base, int64(v117)+0))
 			v367 = v365 & 2048
 			v369 = v367 == 0
 			v370 = !v369
 			if !v370 {
-				goto l1003_457
+				goto l1005_457
 			}
 			v372 = uint64(*at64(base, int64(v117)+16))
 			v373 = uint32(v372)
 			v374 = v373
-			goto l1003_459
-		l1003_457:
+			goto l1005_459
+		l1005_457:
 			v374 = v117
-		l1003_459:
+		l1005_459:
 			v376 = 16 + v118
 			v377 = v376 + v77
 			v379 = v119 == 1
 			if !v379 {
-				goto l1003_474
+				goto l1005_474
 			}
 			v380 = int64(*at8(base, int64(v374)+v377))
 			v382 = v380 * 24
@@ -37836,8 +37995,8 @@ execute:
 			v385 = uint64(v384)
 			v386 = uint32(v385)
 			v387 = v386
-			goto l1003_539
-		l1003_474:
+			goto l1005_539
+		l1005_474:
 			v389 = 8 + v119
 			v391 = v389 + 8
 			v393 = v391 - 1
@@ -37864,11 +38023,11 @@ execute:
 			*at32(base, int64(v398)+8) = uint32(v414)
 			*at32(base, int64(v398)+12) = uint32(0)
 			v418 = 0
-		l1003_511:
+		l1005_511:
 			v419 = v119 - v418
 			v421 = 8 < v419
 			if !v421 {
-				goto l1003_524
+				goto l1005_524
 			}
 			v423 = 16 + v418
 			v424 = v377 + v418
@@ -37876,8 +38035,8 @@ execute:
 			*at64(base, int64(v398)+v423) = uint64(v425)
 			v427 = v418 + 8
 			v418 = v427
-			goto l1003_511
-		l1003_524:
+			goto l1005_511
+		l1005_524:
 			v429 = 16 + v418
 			v430 = v377 + v418
 			v431 = int64(*at64(base, int64(v374)+v430))
@@ -37888,24 +38047,24 @@ execute:
 			v439 = v431 & v438
 			*at64(base, int64(v398)+v429) = uint64(v439)
 			v387 = v398
-		l1003_539:
+		l1005_539:
 			v440 = 0xfffb000200000000 | uint64(v387)
 			v132 = v440
-			goto l1003_544
-		l1003_542:
+			goto l1005_544
+		l1005_542:
 			v132 = 0xfffb003000000000
-		l1003_544:
+		l1005_544:
 			v442 = v33 + 1
 			v444 = v442 * 8
 			*at64(base, int64(v25)+v444) = uint64(v132)
 			v446 = v33 + 1
 			v447 = v446 < v20
 			if !v447 {
-				goto l1003_555
+				goto l1005_555
 			}
 			v33 = v446
-			goto l1003_37
-		l1003_555:
+			goto l1005_37
+		l1005_555:
 			v450 = uint32(*at32(base, int64(0x0)+6328))
 			v452 = uint64(*at64(base, int64(v450)+680))
 			v453 = uint32(v452)
@@ -37926,30 +38085,30 @@ execute:
 			*at32(base, int64(v462)+8) = uint32(0)
 			*at32(base, int64(v462)+12) = uint32(0)
 			v470 = 16
-		l1003_583:
+		l1005_583:
 			*at32(base, int64(v462)+v470) = uint32(0x0)
 			v473 = v470 + 4
 			v470 = v473
 			v475 = v473 < 32
 			if v475 {
-				goto l1003_583
+				goto l1005_583
 			}
 			v477 = int64(*at32(base, int64(v453)+16))
 			v479 = int64(*at32(base, int64(v453)+20))
 			v480 = v477 + v479
 			v481 = v480
-		l1003_598:
+		l1005_598:
 			v482 = v481 < 3
 			if !v482 {
-				goto l1003_610
+				goto l1005_610
 			}
 			v485 = v481 * 8
 			v487 = 32 + v485
 			*at64(base, int64(v462)+v487) = uint64(0x0)
 			v489 = v481 + 1
 			v481 = v489
-			goto l1003_598
-		l1003_610:
+			goto l1005_598
+		l1005_610:
 			*at32(base, int64(v462)+16) = uint32(v459)
 			v492 = int64(*at32(base, int64(v4)+16))
 			v494 = int64(uint64(v492) << (uint64(32) & 63))
@@ -37975,7 +38134,7 @@ execute:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v519
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l1003_647:
+		l1005_647:
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			v520 = call134_Result(t, v3, x1, v4)
 			base = m.Base()
@@ -38015,13 +38174,13 @@ execute:
 			v6 = int64(x1)
 			v7 = v6 < v5
 			if !v7 {
-				goto l1007_8
+				goto l1009_8
 			}
 			v8 = uint64(v6)
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v8
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
-		l1007_8:
+		l1009_8:
 			v8 = uint64(v5)
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v8
 			pc = unsafe.Add(pc, 24)
@@ -38041,9 +38200,9 @@ execute:
 			v6 = int64(x1)
 			v7 = v5 <= v6
 			cond = v7
-			goto l1008
+			goto l1010
 		}
-	l1008:
+	l1010:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -38080,9 +38239,9 @@ execute:
 			v3 = int64(x1)
 			v4 = v2 < v3
 			cond = v4
-			goto l1010
+			goto l1012
 		}
-	l1010:
+	l1012:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -38129,9 +38288,9 @@ execute:
 			v12 = int64(x4)
 			v13 = v11 == v12
 			cond = v13
-			goto l1012
+			goto l1014
 		}
-	l1012:
+	l1014:
 		if distance := int64(*at32(pc, 36)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 32) + 1; count != 0 {
@@ -38177,36 +38336,36 @@ execute:
 			v12 = v10 == 0
 			v13 = !v12
 			if !v13 {
-				goto l1015_15
+				goto l1017_15
 			}
 			v14 = int64(*at32(base, int64(v6)+v9))
 			v16 = v14 & 65535
 			v17 = v16
-			goto l1015_18
-		l1015_15:
+			goto l1017_18
+		l1017_15:
 			v18 = int64(*at8(base, int64(v6)+v9))
 			v17 = v18
-		l1015_18:
+		l1017_18:
 			v20 = v17 < 256
 			if !v20 {
-				goto l1015_28
+				goto l1017_28
 			}
 			v22 = 16 + v17
 			v23 = int64(*at8(base, int64(v5)+v22))
 			v25 = v23 == 0
 			v26 = !v25
 			cond = v26
-			goto l1014
-		l1015_28:
+			goto l1016
+		l1017_28:
 			v28 = int64(v17) >> (uint64(8) & 63)
 			v30 = int64(*at32(base, int64(v5)+272))
 			v31 = v28
 			v32 = v30 < v28
 			if !v32 {
-				goto l1015_37
+				goto l1017_37
 			}
 			v31 = v30
-		l1015_37:
+		l1017_37:
 			v34 = 4 * v31
 			v36 = 276 + v34
 			v37 = int64(*at32(base, int64(v5)+v36))
@@ -38222,9 +38381,9 @@ execute:
 			v54 = v52 == 0
 			v55 = !v54
 			cond = v55
-			goto l1014
+			goto l1016
 		}
-	l1014:
+	l1016:
 		if distance := int64(*at32(pc, 36)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 32) + 1; count != 0 {
@@ -38270,29 +38429,29 @@ execute:
 			v10 = v9
 			v11 = v8 < v9
 			if !v11 {
-				goto l1017_10
+				goto l1019_10
 			}
 			v10 = v8
-		l1017_10:
+		l1019_10:
 			v12 = int64(*at32(base, int64(v5)+v10))
 			v14 = v12 & 65535
 			v16 = v14 & 63488
 			v18 = v16 == 55296
 			if !v18 {
-				goto l1017_52
+				goto l1019_52
 			}
 			v19 = int64(x2)
 			v20 = v8 == v19
 			v21 = !v20
 			if !v21 {
-				goto l1017_49
+				goto l1019_49
 			}
 			v23 = v8 - 2
 			v24 = int64(*at32(base, int64(v5)+v23))
 			v26 = v24 & 4227922944
 			v28 = v26 == 3691042816
 			if !v28 {
-				goto l1017_46
+				goto l1019_46
 			}
 			v30 = v24 & 1023
 			v32 = int64(uint64(v30) << (uint64(10) & 63))
@@ -38304,24 +38463,24 @@ execute:
 			v41 = v8 + v40
 			v42 = v41
 			v43 = v39
-			goto l1017_55
-		l1017_46:
+			goto l1019_55
+		l1019_46:
 			v42 = v8
 			v43 = v14
-			goto l1017_55
-		l1017_49:
+			goto l1019_55
+		l1019_49:
 			v42 = v8
 			v43 = v14
-			goto l1017_55
-		l1017_52:
+			goto l1019_55
+		l1019_52:
 			v42 = v8
 			v43 = v14
-		l1017_55:
+		l1019_55:
 			v44 = uint64(v42)
 			v45 = uint32(x4)
 			v47 = v43 < 256
 			if !v47 {
-				goto l1017_67
+				goto l1019_67
 			}
 			v49 = 16 + v43
 			v50 = int64(*at8(base, int64(v45)+v49))
@@ -38329,17 +38488,17 @@ execute:
 			v53 = !v52
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v44
 			cond = v53
-			goto l1016
-		l1017_67:
+			goto l1018
+		l1019_67:
 			v55 = int64(v43) >> (uint64(8) & 63)
 			v57 = int64(*at32(base, int64(v45)+272))
 			v58 = v55
 			v59 = v57 < v55
 			if !v59 {
-				goto l1017_76
+				goto l1019_76
 			}
 			v58 = v57
-		l1017_76:
+		l1019_76:
 			v61 = 4 * v58
 			v63 = 276 + v61
 			v64 = int64(*at32(base, int64(v45)+v63))
@@ -38356,9 +38515,9 @@ execute:
 			v82 = !v81
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v44
 			cond = v82
-			goto l1016
+			goto l1018
 		}
-	l1016:
+	l1018:
 		if distance := int64(*at32(pc, 36)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 32) + 1; count != 0 {
@@ -38402,16 +38561,16 @@ execute:
 			v9 = v7
 			v10 = v8 < v7
 			if !v10 {
-				goto l1019_9
+				goto l1021_9
 			}
 			v9 = v8
-		l1019_9:
+		l1021_9:
 			v11 = int64(x1)
 			v12 = v11
-		l1019_12:
+		l1021_12:
 			v13 = v12 < v9
 			if !v13 {
-				goto l1019_83
+				goto l1021_83
 			}
 			v14 = uint32(x3)
 			v15 = uint32(x0)
@@ -38419,36 +38578,36 @@ execute:
 			v18 = v16 == 0
 			v19 = !v18
 			if !v19 {
-				goto l1019_26
+				goto l1021_26
 			}
 			v20 = int64(*at32(base, int64(v15)+v12))
 			v22 = v20 & 65535
 			v23 = v22
-			goto l1019_29
-		l1019_26:
+			goto l1021_29
+		l1021_26:
 			v24 = int64(*at8(base, int64(v15)+v12))
 			v23 = v24
-		l1019_29:
+		l1021_29:
 			v26 = v23 < 256
 			if !v26 {
-				goto l1019_40
+				goto l1021_40
 			}
 			v28 = 16 + v23
 			v29 = int64(*at8(base, int64(v14)+v28))
 			v31 = v29 == 0
 			v32 = !v31
 			v33 = v32
-			goto l1019_74
-		l1019_40:
+			goto l1021_74
+		l1021_40:
 			v35 = int64(v23) >> (uint64(8) & 63)
 			v37 = int64(*at32(base, int64(v14)+272))
 			v38 = v35
 			v39 = v37 < v35
 			if !v39 {
-				goto l1019_49
+				goto l1021_49
 			}
 			v38 = v37
-		l1019_49:
+		l1021_49:
 			v41 = 4 * v38
 			v43 = 276 + v41
 			v44 = int64(*at32(base, int64(v14)+v43))
@@ -38464,30 +38623,30 @@ execute:
 			v61 = v59 == 0
 			v62 = !v61
 			v33 = v62
-		l1019_74:
+		l1021_74:
 			if !v33 {
-				goto l1019_81
+				goto l1021_81
 			}
 			v63 = int64(x4)
 			v65 = 1 + v63
 			v66 = v12 + v65
 			v12 = v66
-			goto l1019_12
-		l1019_81:
+			goto l1021_12
+		l1021_81:
 			v67 = uint64(v12)
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v67
 			pc = unsafe.Add(pc, 32)
 			goto dispatch
-		l1019_83:
+		l1021_83:
 			v68 = int64(x2)
 			v69 = v9 == v68
 			if !v69 {
-				goto l1019_87
+				goto l1021_87
 			}
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x2
 			pc = unsafe.Add(pc, 32)
 			goto dispatch
-		l1019_87:
+		l1021_87:
 			v70 = uint32(x0)
 			v71 = int64(x2)
 			v72 = uint32(x3)
@@ -38515,11 +38674,11 @@ execute:
 			var v9, v10 uint32
 			v5 = int64(x1)
 			v6 = v5
-		l1021_3:
+		l1023_3:
 			v7 = int64(x2)
 			v8 = v7 <= v6
 			if !v8 {
-				goto l1021_73
+				goto l1023_73
 			}
 			v9 = uint32(x3)
 			v10 = uint32(x0)
@@ -38527,36 +38686,36 @@ execute:
 			v13 = v11 == 0
 			v14 = !v13
 			if !v14 {
-				goto l1021_18
+				goto l1023_18
 			}
 			v15 = int64(*at32(base, int64(v10)+v6))
 			v17 = v15 & 65535
 			v18 = v17
-			goto l1021_21
-		l1021_18:
+			goto l1023_21
+		l1023_18:
 			v19 = int64(*at8(base, int64(v10)+v6))
 			v18 = v19
-		l1021_21:
+		l1023_21:
 			v21 = v18 < 256
 			if !v21 {
-				goto l1021_32
+				goto l1023_32
 			}
 			v23 = 16 + v18
 			v24 = int64(*at8(base, int64(v9)+v23))
 			v26 = v24 == 0
 			v27 = !v26
 			v28 = v27
-			goto l1021_66
-		l1021_32:
+			goto l1023_66
+		l1023_32:
 			v30 = int64(v18) >> (uint64(8) & 63)
 			v32 = int64(*at32(base, int64(v9)+272))
 			v33 = v30
 			v34 = v32 < v30
 			if !v34 {
-				goto l1021_41
+				goto l1023_41
 			}
 			v33 = v32
-		l1021_41:
+		l1023_41:
 			v36 = 4 * v33
 			v38 = 276 + v36
 			v39 = int64(*at32(base, int64(v9)+v38))
@@ -38572,16 +38731,16 @@ execute:
 			v56 = v54 == 0
 			v57 = !v56
 			v28 = v57
-		l1021_66:
+		l1023_66:
 			if v28 {
-				goto l1021_73
+				goto l1023_73
 			}
 			v58 = int64(x4)
 			v60 = 1 + v58
 			v61 = v6 - v60
 			v6 = v61
-			goto l1021_3
-		l1021_73:
+			goto l1023_3
+		l1023_73:
 			v62 = uint64(v6)
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v62
 			pc = unsafe.Add(pc, 32)
@@ -38605,7 +38764,7 @@ execute:
 			v9 = int64(x2)
 			v10 = v9 < v8
 			if !v10 {
-				goto l1023_134
+				goto l1025_134
 			}
 			v12 = v8 - 1
 			v13 = int64(x5)
@@ -38614,36 +38773,36 @@ execute:
 			v17 = v15 == 0
 			v18 = !v17
 			if !v18 {
-				goto l1023_20
+				goto l1025_20
 			}
 			v19 = int64(*at32(base, int64(v6)+v14))
 			v21 = v19 & 65535
 			v22 = v21
-			goto l1023_23
-		l1023_20:
+			goto l1025_23
+		l1025_20:
 			v23 = int64(*at8(base, int64(v6)+v14))
 			v22 = v23
-		l1023_23:
+		l1025_23:
 			v25 = v22 < 256
 			if !v25 {
-				goto l1023_34
+				goto l1025_34
 			}
 			v27 = 16 + v22
 			v28 = int64(*at8(base, int64(v7)+v27))
 			v30 = v28 == 0
 			v31 = !v30
 			v32 = v31
-			goto l1023_68
-		l1023_34:
+			goto l1025_68
+		l1025_34:
 			v34 = int64(v22) >> (uint64(8) & 63)
 			v36 = int64(*at32(base, int64(v7)+272))
 			v37 = v34
 			v38 = v36 < v34
 			if !v38 {
-				goto l1023_43
+				goto l1025_43
 			}
 			v37 = v36
-		l1023_43:
+		l1025_43:
 			v40 = 4 * v37
 			v42 = 276 + v40
 			v43 = int64(*at32(base, int64(v7)+v42))
@@ -38659,53 +38818,53 @@ execute:
 			v60 = v58 == 0
 			v61 = !v60
 			v32 = v61
-		l1023_68:
+		l1025_68:
 			if !v32 {
-				goto l1023_134
+				goto l1025_134
 			}
 			v62 = int64(x3)
 			v63 = v8 == v62
 			if !v63 {
-				goto l1023_74
+				goto l1025_74
 			}
 			v64 = true
 			cond = v64
-			goto l1022
-		l1023_74:
+			goto l1024
+		l1025_74:
 			v65 = int64(x5)
 			v67 = v65 == 0
 			v68 = !v67
 			if !v68 {
-				goto l1023_84
+				goto l1025_84
 			}
 			v69 = int64(*at32(base, int64(v6)+v8))
 			v71 = v69 & 65535
 			v72 = v71
-			goto l1023_87
-		l1023_84:
+			goto l1025_87
+		l1025_84:
 			v73 = int64(*at8(base, int64(v6)+v8))
 			v72 = v73
-		l1023_87:
+		l1025_87:
 			v75 = v72 < 256
 			if !v75 {
-				goto l1023_98
+				goto l1025_98
 			}
 			v77 = 16 + v72
 			v78 = int64(*at8(base, int64(v7)+v77))
 			v80 = v78 == 0
 			v81 = !v80
 			v82 = v81
-			goto l1023_132
-		l1023_98:
+			goto l1025_132
+		l1025_98:
 			v84 = int64(v72) >> (uint64(8) & 63)
 			v86 = int64(*at32(base, int64(v7)+272))
 			v87 = v84
 			v88 = v86 < v84
 			if !v88 {
-				goto l1023_107
+				goto l1025_107
 			}
 			v87 = v86
-		l1023_107:
+		l1025_107:
 			v90 = 4 * v87
 			v92 = 276 + v90
 			v93 = int64(*at32(base, int64(v7)+v92))
@@ -38721,50 +38880,50 @@ execute:
 			v110 = v108 == 0
 			v111 = !v110
 			v82 = v111
-		l1023_132:
+		l1025_132:
 			v112 = !v82
 			cond = v112
-			goto l1022
-		l1023_134:
+			goto l1024
+		l1025_134:
 			v113 = int64(x3)
 			v114 = v8 < v113
 			if !v114 {
-				goto l1023_193
+				goto l1025_193
 			}
 			v115 = int64(x5)
 			v117 = v115 == 0
 			v118 = !v117
 			if !v118 {
-				goto l1023_147
+				goto l1025_147
 			}
 			v119 = int64(*at32(base, int64(v6)+v8))
 			v121 = v119 & 65535
 			v122 = v121
-			goto l1023_150
-		l1023_147:
+			goto l1025_150
+		l1025_147:
 			v123 = int64(*at8(base, int64(v6)+v8))
 			v122 = v123
-		l1023_150:
+		l1025_150:
 			v125 = v122 < 256
 			if !v125 {
-				goto l1023_160
+				goto l1025_160
 			}
 			v127 = 16 + v122
 			v128 = int64(*at8(base, int64(v7)+v127))
 			v130 = v128 == 0
 			v131 = !v130
 			cond = v131
-			goto l1022
-		l1023_160:
+			goto l1024
+		l1025_160:
 			v133 = int64(v122) >> (uint64(8) & 63)
 			v135 = int64(*at32(base, int64(v7)+272))
 			v136 = v133
 			v137 = v135 < v133
 			if !v137 {
-				goto l1023_169
+				goto l1025_169
 			}
 			v136 = v135
-		l1023_169:
+		l1025_169:
 			v139 = 4 * v136
 			v141 = 276 + v139
 			v142 = int64(*at32(base, int64(v7)+v141))
@@ -38780,13 +38939,13 @@ execute:
 			v159 = v157 == 0
 			v160 = !v159
 			cond = v160
-			goto l1022
-		l1023_193:
+			goto l1024
+		l1025_193:
 			v64 = false
 			cond = v64
-			goto l1022
+			goto l1024
 		}
-	l1022:
+	l1024:
 		if distance := int64(*at32(pc, 36)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 32) + 1; count != 0 {
@@ -38835,17 +38994,17 @@ execute:
 			v16 = v14
 			v17 = v15 < v14
 			if !v17 {
-				goto l1025_15
+				goto l1027_15
 			}
 			v16 = v15
-		l1025_15:
+		l1027_15:
 			v18 = int64(x1)
 			v19 = -1
 			v20 = v18
-		l1025_19:
+		l1027_19:
 			v21 = v20 < v16
 			if !v21 {
-				goto l1025_86
+				goto l1027_86
 			}
 			v23 = int64(uint64(v19) << (uint64(1) & 63))
 			v24 = uint32(x3)
@@ -38854,48 +39013,48 @@ execute:
 			v28 = v26 == 0
 			v29 = !v28
 			if !v29 {
-				goto l1025_53
+				goto l1027_53
 			}
 			v30 = int64(x5)
 			v32 = v30 == 0
 			v33 = !v32
 			if !v33 {
-				goto l1025_40
+				goto l1027_40
 			}
 			v34 = int64(*at32(base, int64(v25)+v20))
 			v36 = v34 & 65535
 			v37 = v36
-			goto l1025_43
-		l1025_40:
+			goto l1027_43
+		l1027_40:
 			v38 = int64(*at8(base, int64(v25)+v20))
 			v37 = v38
-		l1025_43:
+		l1027_43:
 			v40 = v37 & 127
 			v42 = 128 | v40
 			v43 = v42 < v37
 			if !v43 {
-				goto l1025_51
+				goto l1027_51
 			}
 			v44 = v42
-			goto l1025_66
-		l1025_51:
+			goto l1027_66
+		l1027_51:
 			v44 = v37
-			goto l1025_66
-		l1025_53:
+			goto l1027_66
+		l1027_53:
 			v45 = int64(x5)
 			v47 = v45 == 0
 			v48 = !v47
 			if !v48 {
-				goto l1025_63
+				goto l1027_63
 			}
 			v49 = int64(*at32(base, int64(v25)+v20))
 			v51 = v49 & 65535
 			v44 = v51
-			goto l1025_66
-		l1025_63:
+			goto l1027_66
+		l1027_63:
 			v52 = int64(*at8(base, int64(v25)+v20))
 			v44 = v52
-		l1025_66:
+		l1027_66:
 			v54 = 16 + v44
 			v55 = int64(*at8(base, int64(v24)+v54))
 			v56 = v23 | v55
@@ -38904,29 +39063,29 @@ execute:
 			v61 = v56 & v60
 			v63 = v61 == 0
 			if v63 {
-				goto l1025_82
+				goto l1027_82
 			}
 			v64 = v20 + v8
 			v19 = v56
 			v20 = v64
-			goto l1025_19
-		l1025_82:
+			goto l1027_19
+		l1027_82:
 			v65 = v11 * v8
 			v66 = v20 - v65
 			v67 = uint64(v66)
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v67
 			pc = unsafe.Add(pc, 40)
 			goto dispatch
-		l1025_86:
+		l1027_86:
 			v68 = int64(x2)
 			v69 = v16 == v68
 			if !v69 {
-				goto l1025_90
+				goto l1027_90
 			}
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x2
 			pc = unsafe.Add(pc, 40)
 			goto dispatch
-		l1025_90:
+		l1027_90:
 			v70 = uint32(x0)
 			v71 = v11 * v8
 			v72 = v16 - v71
@@ -39146,16 +39305,16 @@ execute:
 			v12 = int64(v11) >> (uint64(32) & 63)
 			v13 = v6
 			v14 = v12
-		l1041_13:
+		l1043_13:
 			v15 = int64(x2)
 			v17 = v15 == 0
 			v18 = !v17
 			if !v18 {
-				goto l1041_41
+				goto l1043_41
 			}
 			v20 = v14 < 0
 			if !v20 {
-				goto l1041_41
+				goto l1043_41
 			}
 			v22 = 0 - v14
 			v23 = int64(*at32(base, int64(v3)+v13))
@@ -39170,8 +39329,8 @@ execute:
 			v36 = int64(v35) >> (uint64(32) & 63)
 			v13 = v30
 			v14 = v36
-			goto l1041_13
-		l1041_41:
+			goto l1043_13
+		l1043_41:
 			v37 = uint64(v13)
 			v38 = uint64(v14)
 			v39 = int64(*at32(base, int64(v3)+v13))
@@ -39201,16 +39360,16 @@ execute:
 				v10 = 8 + v8
 				v11 = v5 <= v10
 				if !v11 {
-					goto l1044_11
+					goto l1046_11
 				}
 				*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 				pc = unsafe.Add(pc, 24)
 				goto dispatch
-			l1044_11:
-				goto l1043
+			l1046_11:
+				goto l1045
 			}
 		}
-	l1043:
+	l1045:
 		if *at16(pc, 2) < 0xe000 {
 			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
 			cond = m.Learn()
@@ -39247,12 +39406,12 @@ execute:
 			v9 = v7 + 4096
 			v10 = v6 <= v9
 			if !v10 {
-				goto l1047_11
+				goto l1049_11
 			}
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x0
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
-		l1047_11:
+		l1049_11:
 			v11 = uint32(x0)
 			v12 = int64(x1)
 			v13 = int64(x1)
@@ -39292,18 +39451,18 @@ execute:
 			v20 = v12 | v19
 			v22 = v20 < 0
 			if v22 {
-				goto l1049_20
+				goto l1051_20
 			}
 			v23 = v12 == v19
 			if !v23 {
-				goto l1049_22
+				goto l1051_22
 			}
-		l1049_20:
+		l1051_20:
 			v24 = true
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x2
 			cond = v24
-			goto l1048
-		l1049_22:
+			goto l1050
+		l1051_22:
 			v25 = int64(x2)
 			v26 = v25 + v19
 			v27 = v26 - v12
@@ -39317,7 +39476,7 @@ execute:
 			v37 = v35 == 0
 			v38 = !v37
 			if !v38 {
-				goto l1049_48
+				goto l1051_48
 			}
 			v39 = int64(x2)
 			v40 = v39 - v19
@@ -39329,51 +39488,51 @@ execute:
 			v46 = v45 <= v44
 			v47 = v41
 			v48 = v46
-			goto l1049_51
-		l1049_48:
+			goto l1051_51
+		l1051_48:
 			v47 = v27
 			v48 = v32
-		l1049_51:
+		l1051_51:
 			v49 = int64(x2)
 			v50 = v49
 			v51 = v47 < v49
 			if !v51 {
-				goto l1049_57
+				goto l1051_57
 			}
 			v50 = v47
-		l1049_57:
+		l1051_57:
 			if !v48 {
-				goto l1049_83
+				goto l1051_83
 			}
 			v52 = int64(x5)
 			v54 = v52 < 4
 			if !v54 {
-				goto l1049_67
+				goto l1051_67
 			}
 			v55 = int64(*at8(base, int64(v7)+v12))
 			v56 = int64(*at8(base, int64(v7)+v50))
 			v57 = v55 == v56
 			v58 = !v57
 			if v58 {
-				goto l1049_83
+				goto l1051_83
 			}
-		l1049_67:
+		l1051_67:
 			v59 = v19 - v12
 			v61 = v59 == 1
 			if !v61 {
-				goto l1049_78
+				goto l1051_78
 			}
 			v62 = int64(x5)
 			v64 = v62 < 4
 			if !v64 {
-				goto l1049_78
+				goto l1051_78
 			}
 			v65 = uint64(v47)
 			v24 = true
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v65
 			cond = v24
-			goto l1048
-		l1049_78:
+			goto l1050
+		l1051_78:
 			v66 = uint64(v47)
 			v67 = v19 - v12
 			v68 = int64(x5)
@@ -39384,14 +39543,14 @@ execute:
 			pc = unsafe.Add(base, *at32(fp, 0))
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v66
 			cond = v69
-			goto l1048
-		l1049_83:
+			goto l1050
+		l1051_83:
 			v24 = false
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = x2
 			cond = v24
-			goto l1048
+			goto l1050
 		}
-	l1048:
+	l1050:
 		if distance := int64(*at32(pc, 36)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 32) + 1; count != 0 {
@@ -39653,33 +39812,33 @@ deliver:
 			var v2, v8 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l1200_8
+				goto l1202_8
 			}
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			v5 = v4
 			v6 = 1
-			goto l1200_11
-		l1200_8:
+			goto l1202_11
+		l1202_8:
 			v5 = acc
 			v6 = 1
-		l1200_11:
+		l1202_11:
 			v7 = (uint32(acc>>32) == 0xfffb0007)
 			if !v7 {
-				goto l1200_21
+				goto l1202_21
 			}
 			v8 = uint32(acc)
 			v10 = int64(*at32(base, int64(v8)+4))
 			v11 = v6 < v10
 			if !v11 {
-				goto l1200_21
+				goto l1202_21
 			}
 			v13 = uint64(*at64(base, int64(v8)+16))
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v5
 			*at64(fp, 8+8*int64(*at16(pc, 6))) = v13
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
-		l1200_21:
+		l1202_21:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v5
 			*at64(fp, 8+8*int64(*at16(pc, 6))) = 0xfffb003000000000
 			pc = unsafe.Add(pc, 24)
@@ -39770,9 +39929,9 @@ deliver:
 			var v1 bool
 			v1 = (uint32(acc>>32) == 0xfffb0032)
 			cond = v1
-			goto l1227
+			goto l1229
 		}
-	l1227:
+	l1229:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -39803,9 +39962,9 @@ deliver:
 			var v1 bool
 			v1 = (uint32(acc>>32) == 0xfffb0032)
 			cond = v1
-			goto l1229
+			goto l1231
 		}
-	l1229:
+	l1231:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -39836,9 +39995,9 @@ deliver:
 			var v1 bool
 			v1 = (uint32(acc>>32) == 0xfffb0032)
 			cond = v1
-			goto l1231
+			goto l1233
 		}
-	l1231:
+	l1233:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -39869,9 +40028,9 @@ deliver:
 			var v1 bool
 			v1 = (uint32(acc>>32) == 0xfffb0032)
 			cond = v1
-			goto l1233
+			goto l1235
 		}
-	l1233:
+	l1235:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -39902,9 +40061,9 @@ deliver:
 			var v1 bool
 			v1 = (uint32(acc>>32) == 0xfffb0032)
 			cond = v1
-			goto l1235
+			goto l1237
 		}
-	l1235:
+	l1237:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -39935,9 +40094,9 @@ deliver:
 			var v1 bool
 			v1 = (uint32(acc>>32) == 0xfffb0032)
 			cond = v1
-			goto l1237
+			goto l1239
 		}
-	l1237:
+	l1239:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -39968,9 +40127,9 @@ deliver:
 			var v1 bool
 			v1 = (uint32(acc>>32) == 0xfffb0032)
 			cond = v1
-			goto l1239
+			goto l1241
 		}
-	l1239:
+	l1241:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -40001,9 +40160,9 @@ deliver:
 			var v1 bool
 			v1 = (uint32(acc>>32) == 0xfffb0032)
 			cond = v1
-			goto l1241
+			goto l1243
 		}
-	l1241:
+	l1243:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -40034,9 +40193,9 @@ deliver:
 			var v1 bool
 			v1 = (uint32(acc>>32) == 0xfffb0032)
 			cond = v1
-			goto l1243
+			goto l1245
 		}
-	l1243:
+	l1245:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -40063,39 +40222,6 @@ deliver:
 		pc = unsafe.Add(pc, 16)
 		goto dispatch
 	case 95: // GeK
-		{
-			var v1 bool
-			v1 = (uint32(acc>>32) == 0xfffb0032)
-			cond = v1
-			goto l1245
-		}
-	l1245:
-		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
-			if n = distance &^ 1; n > 0 {
-				if count := *at16(pc, 16) + 1; count != 0 {
-					*at16(pc, 16) = count
-				}
-				pc = unsafe.Add(pc, n)
-				goto dispatch
-			}
-			counts := unsafe.Add(pc, 16)
-			turns := *at16(counts, 0) + 1
-			*at16(counts, 0) = turns
-			pc = unsafe.Add(pc, n)
-			*(*int64)(unsafe.Add(base, -208))--
-			if *(*int64)(unsafe.Add(base, -24))--; *(*int64)(unsafe.Add(base, -208))|*(*int64)(unsafe.Add(base, -24)) >= 0 && turns%32 != 0 {
-				goto dispatch
-			}
-			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
-			step = m.Loop(offset(counts, base))
-			goto next
-		}
-		if count := *at16(pc, 18) + 1; count != 0 {
-			*at16(pc, 18) = count
-		}
-		pc = unsafe.Add(pc, 24)
-		goto dispatch
-	case 96: // InstanceOf
 		{
 			var v1 bool
 			v1 = (uint32(acc>>32) == 0xfffb0032)
@@ -40128,7 +40254,7 @@ deliver:
 		}
 		pc = unsafe.Add(pc, 24)
 		goto dispatch
-	case 97: // In
+	case 96: // InstanceOf
 		{
 			var v1 bool
 			v1 = (uint32(acc>>32) == 0xfffb0032)
@@ -40136,6 +40262,39 @@ deliver:
 			goto l1249
 		}
 	l1249:
+		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
+			if n = distance &^ 1; n > 0 {
+				if count := *at16(pc, 16) + 1; count != 0 {
+					*at16(pc, 16) = count
+				}
+				pc = unsafe.Add(pc, n)
+				goto dispatch
+			}
+			counts := unsafe.Add(pc, 16)
+			turns := *at16(counts, 0) + 1
+			*at16(counts, 0) = turns
+			pc = unsafe.Add(pc, n)
+			*(*int64)(unsafe.Add(base, -208))--
+			if *(*int64)(unsafe.Add(base, -24))--; *(*int64)(unsafe.Add(base, -208))|*(*int64)(unsafe.Add(base, -24)) >= 0 && turns%32 != 0 {
+				goto dispatch
+			}
+			*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
+			step = m.Loop(offset(counts, base))
+			goto next
+		}
+		if count := *at16(pc, 18) + 1; count != 0 {
+			*at16(pc, 18) = count
+		}
+		pc = unsafe.Add(pc, 24)
+		goto dispatch
+	case 97: // In
+		{
+			var v1 bool
+			v1 = (uint32(acc>>32) == 0xfffb0032)
+			cond = v1
+			goto l1251
+		}
+	l1251:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -40294,9 +40453,9 @@ deliver:
 			var v1 bool
 			v1 = (uint32(acc>>32) == 0xfffb0032)
 			cond = v1
-			goto l1286
+			goto l1288
 		}
-	l1286:
+	l1288:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -40394,9 +40553,9 @@ deliver:
 			var v1 bool
 			v1 = (uint32(acc>>32) == 0xfffb0032)
 			cond = v1
-			goto l1311
+			goto l1313
 		}
-	l1311:
+	l1313:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {

@@ -82,6 +82,19 @@ check("from", [counter, () => new Set([1, 2]), () => "a😀", () => ({ [Symbol.i
   return [all, log].join("/");
 });
 
+class Stack extends Array {}
+check("subclass", [() => Stack.of(1, 2, 3), () => Object.freeze(Stack.of(1)), () => Object.setPrototypeOf([1, , ,], Object.assign(Object.create(Array.prototype), { 2: "inherited" }))], (make) => {
+  const a = make();
+  return [a.pop(), a.push(4, 5), a.shift(), a.unshift(0), a.splice(1, 1) instanceof Stack, a.reverse().join("/")];
+});
+
+const beyond = () => check("beyond", [-1, -2, 2, 5, 2 ** 32 - 1], (i) => ["ab"[i], "é€"[i], [1, 2][i], Object.assign([1], { "-1": "own" })[i], {}[i]]);
+beyond();
+String.prototype[-2] = "negative";
+beyond();
+String.prototype[5] = Object.prototype[-1] = Array.prototype[2 ** 32 - 1] = "far";
+beyond();
+
 // Built-in objects share the table of their attributes until one of them changes.
 const attributes = (o, key) => Object.entries(Object.getOwnPropertyDescriptor(o, key)).filter(([, v]) => v === true).map(([k]) => k[0]).join("") || "-";
 Object.defineProperty(Map, "name", { writable: true, enumerable: true });

@@ -73,10 +73,10 @@ func (l list) move(to, from, n int, backward bool) {
 	}
 }
 
-// plain returns v, and whether it is a plain array with room for its whole length.
+// plain returns v, and whether it is a plain array, or as plain but of a subclass, with room for its whole length.
 func plain(t *lang.Thread, v lang.Value) (object.Object, bool) {
-	o := object.Of(t, v)
-	return o, v.Is(object.KindObject) && o.IsPlainArray(t) && o.Length() <= o.Elements().Len()
+	o, isArray := object.OfClass(t, v, object.ClassArray)
+	return o, isArray && (o.IsPlainArray(t) || o.TakesElements()) && o.Length() <= o.Elements().Len()
 }
 
 // writable is plain for an array that must still have the length n.
