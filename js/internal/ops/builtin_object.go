@@ -45,6 +45,9 @@ func parentOf(_ value, o object.Object) (value, bool) {
 	return o.Parent().Value(), !o.Has(object.Opaque)
 }
 
+//porcini:inline CallObject
+func sameObject(this, v value) (value, bool) { return v, this.IsNil() && object.IsObject(v) }
+
 //porcini:inline ObjectCreate
 func createObject(t *thread, _, prototype value) (value, bool) {
 	if !prototype.In(1<<object.KindObject | 1<<lang.KindNull) {

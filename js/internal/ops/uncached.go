@@ -21,7 +21,7 @@ func nameOf(t *thread, v value) (lang.String, bool) {
 // lookUp returns what o or its prototypes store for key, or Absent. It declines where they may do more than store it.
 func lookUp(t *thread, o object.Object, key lang.String) (value, bool) {
 	for ; !o.IsNull(); o = o.Parent() {
-		if o.Has(object.Exotic) {
+		if o.Intercepts(t, named(key.Value())) {
 			return lang.Nil(), false
 		}
 		if v := o.Named(t, key); !v.Is(lang.KindAbsent) {
@@ -120,7 +120,7 @@ func setUncached(t *thread, o object.Object, key lang.String, v, _ value) bool {
 		o.SetAt(p.Slot(), v)
 		return true
 	}
-	if s.Has(object.NotExtensible|object.ClassMask) || dictionary && table.IsFull() {
+	if s.Has(object.NotExtensible) || o.Class() == object.ClassArray || dictionary && table.IsFull() {
 		return false
 	}
 	if inherited, ok := lookUp(t, o.Parent(), key); !ok || !inherited.Is(lang.KindAbsent) {
@@ -136,6 +136,11 @@ func setUncached(t *thread, o object.Object, key lang.String, v, _ value) bool {
 	}
 	o.Append(t, next, v)
 	return true
+}
+
+//porcini:op SetProp
+func setOnFunction(t *thread, f object.Function, key lang.String, v, strict value) bool {
+	return !f.Holder().IsNull() && setUncached(t, f.Holder(), key, v, strict)
 }
 
 //porcini:op SetProp static=key,strict

@@ -82,6 +82,14 @@ check("from", [counter, () => new Set([1, 2]), () => "a😀", () => ({ [Symbol.i
   return [all, log].join("/");
 });
 
+const receivers = [() => function () {}, () => () => {}, () => Object.freeze(() => {}), () => class { static set tag(v) { this.seen = v; } }, () => new Proxy(() => {}, { set: () => true }),
+  () => new Error(), () => new Map(), () => [], () => Object("ab"), () => new Uint8Array(1), () => ({ [Symbol.iterator]: 1 }), () => Object.create(Object("ab"))];
+check("expando", receivers, (make) => {
+  const o = make();
+  o.first = 1, o.tag = 2, o.name = "renamed", o.length = 0, o.size = 3;
+  return [o.first, o.tag, o.seen, o.name, o.length, o.size, Object(o) === o, Object.getOwnPropertySymbols(o).length, ...["length", "NaN", "tag", Symbol.iterator].map((key) => key in o)].join("/");
+});
+
 class Stack extends Array {}
 check("subclass", [() => Stack.of(1, 2, 3), () => Object.freeze(Stack.of(1)), () => Object.setPrototypeOf([1, , ,], Object.assign(Object.create(Array.prototype), { 2: "inherited" }))], (make) => {
   const a = make();

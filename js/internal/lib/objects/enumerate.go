@@ -162,8 +162,15 @@ func fromEntries(c native.Call) lang.Value {
 	return result.Value()
 }
 
+func hasOnlyVisibleNames(t *lang.Thread, o object.Object) bool {
+	return o.HasOnlyNames() && !o.Has(shape.Dictionary) && o.VisibleNames(t).Len() == o.Shape().Count()
+}
+
 // listKeys returns an array of the own keys of o that are of the wanted sorts.
 func listKeys(t *lang.Thread, o object.Object, names, symbols bool) lang.Value {
+	if !names && hasOnlyVisibleNames(t, o) {
+		return object.NewArray(t).Self()
+	}
 	all := t.Keep(o.OwnKeys(t).Value())
 	n := object.KeysOf(t, all.Get()).Len()
 	list := object.Hold(t, object.NewArray(t))

@@ -8,7 +8,7 @@ import (
 )
 
 var objectClass = native.Class{
-	Constructor: native.Constructor("Object", 1, newObject),
+	Constructor: native.Constructor("Object", 1, newObject, ops.OpCallObject),
 	Prototype:   object.ObjectPrototype,
 	Statics: []native.Member{
 		native.Method("assign", 2, assign),
