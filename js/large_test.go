@@ -100,6 +100,14 @@ func TestCodeCountsWhileItIsBuilt(t *testing.T) {
 	}
 }
 
+// The tokens fit, and the table of exports does not.
+func TestExportsCountWhileTheyAreRead(t *testing.T) {
+	_, err := guesttest.Eval(t, js.Module("large.mjs", guesttest.Expand("export {«e@,»} from 'x'", 80_000)), porcini.MaxMemory(16<<20))
+	if !errors.Is(err, porcini.ErrMemoryLimit) || err.Error() != "large.mjs: memory limit exceeded while compiling" {
+		t.Errorf("got %v", err)
+	}
+}
+
 // Parentheses around the values keep a literal from becoming JSON.
 func TestDataIsWhatItsLiteralMakes(t *testing.T) {
 	const show = `const show = (x) => JSON.stringify(x, (k, v) => typeof v == "number" ? [Object.is(v, -0), String(v)] : v && Object.getPrototypeOf(v) ? v : [v] + "");`

@@ -49,6 +49,8 @@ type program struct {
 	size int
 	// meter is set until the outermost function is compiled.
 	meter syntax.Meter
+	// cells are the captures of a module's outermost functions.
+	cells map[*syntax.Variable]int
 	// unfolded has the roots of the functions that came with their trees. Code that is emitted twice shares them.
 	unfolded map[*syntax.Function]*lang.Root
 }

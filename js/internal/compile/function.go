@@ -159,7 +159,7 @@ func (p *program) startFunction(node *syntax.Function) (f *function) {
 		f = p.newFunction(node, 1+len(node.Params), false)
 	}
 	if node.Kind == syntax.ModuleCode {
-		f.captureModuleCells()
+		f.captures = p.cells
 	}
 	return f
 }

@@ -23,7 +23,7 @@ type ModuleCode struct {
 func (m *ModuleCode) Position(pos syntax.Pos) (line, column int) { return m.text.Position(pos) }
 
 // Cell returns which of the cells has the variable of an import or an export.
-func (m *ModuleCode) Cell(v *syntax.Variable) int { return m.cells[v] }
+func (m *ModuleCode) Cell(v *syntax.Variable) int { return m.cells[v] - firstCell }
 
 // Module is like [Script] for a module.
 func Module(name, src string, o Options) (*ModuleCode, error) {
@@ -32,8 +32,8 @@ func Module(name, src string, o Options) (*ModuleCode, error) {
 		return nil, err
 	}
 	main := p.tree.Main
-	m := &ModuleCode{Module: p.tree.Module, HasAwait: main.Async, text: p.tree.Text, cells: moduleCells(main)}
-	m.Cells = len(m.cells)
+	p.cells = moduleCells(main)
+	m := &ModuleCode{Module: p.tree.Module, HasAwait: main.Async, Cells: len(p.cells), text: p.tree.Text, cells: p.cells}
 	if m.Link, err = p.compileLink(); err != nil {
 		return nil, err
 	}
@@ -44,20 +44,18 @@ func Module(name, src string, o Options) (*ModuleCode, error) {
 	return m, nil
 }
 
+// firstCell is the capture that follows the one for the module.
+const firstCell = firstCapture + 1
+
+// moduleCells returns the capture of each variable that has a cell.
 func moduleCells(main *syntax.Function) map[*syntax.Variable]int {
 	cells := map[*syntax.Variable]int{}
 	for _, v := range main.Scope.Variables {
 		if v.Captured {
-			cells[v] = len(cells)
+			cells[v] = firstCell + len(cells)
 		}
 	}
 	return cells
-}
-
-func (f *function) captureModuleCells() {
-	for v, i := range moduleCells(f.node) {
-		f.captures[v] = firstCapture + 1 + i
-	}
 }
 
 // initializeModule sets the variable for the module, if it is where f is in charge of.

@@ -42,8 +42,13 @@ type Import struct {
 type Export struct {
 	Name     string
 	Variable *Variable
-	From     Import
+	From     *Import
+	// local names the variable, until the end of the module tells whether that is an import.
+	local *Ident
 }
+
+// bytesPerEntry is about what a request, an import or an export takes beyond its tokens.
+const bytesPerEntry = 128
 
 // A moduleParser has what the items of a module share.
 type moduleParser struct {
@@ -51,12 +56,10 @@ type moduleParser struct {
 	*Module
 	requests map[string]int
 	exported map[string]bool
-	// locals has, for the exports that name a variable, that name.
-	locals map[int]*Ident
 }
 
 func (p *parser) moduleItems() []Stmt {
-	m := moduleParser{p, p.program.Module, map[string]int{}, map[string]bool{}, map[int]*Ident{}}
+	m := moduleParser{p, p.program.Module, map[string]int{}, map[string]bool{}}
 	m.Self = p.hidden(p.names.intern(moduleName), 0)
 	list := p.nodes.Open()
 	for p.tok.kind != tokEOF {
@@ -83,13 +86,14 @@ func (m moduleParser) moduleItem() Stmt {
 }
 
 func (m moduleParser) resolveExports() {
-	imports := map[*Variable]Import{}
-	for _, entry := range m.Imports {
-		imports[entry.Variable] = entry
+	imports := make(map[*Variable]*Import, len(m.Imports))
+	for i, entry := range m.Imports {
+		imports[entry.Variable] = &m.Imports[i]
 	}
 	for i := range m.Exports {
-		id, export := m.locals[i], &m.Exports[i]
-		if id == nil {
+		export := &m.Exports[i]
+		id := export.local
+		if export.local = nil; id == nil {
 			continue
 		}
 		v := m.scope.Lookup(id.Name)
@@ -145,6 +149,7 @@ func (m moduleParser) importAs(entry Import) {
 	entry.Pos, entry.Variable = id.Pos, id.Variable
 	id.Variable.share()
 	m.Imports = append(m.Imports, entry)
+	m.countEntry()
 }
 
 func (m moduleParser) stringLiteral() string {
@@ -191,16 +196,24 @@ func (m moduleParser) request() int {
 	if _, ok := m.requests[key]; !ok {
 		m.requests[key] = len(m.Requests)
 		m.Requests = append(m.Requests, r)
+		m.countEntry()
 	}
 	return m.requests[key]
 }
 
-func (m moduleParser) export(pos Pos, export Export, local *Ident) {
+func (m moduleParser) export(pos Pos, export Export) {
 	if m.exported[export.Name] {
 		m.fail(pos, "Duplicate export of '%s'", export.Name)
 	}
-	m.exported[export.Name], m.locals[len(m.Exports)] = true, local
-	m.Exports = append(m.Exports, export)
+	m.exported[export.Name], m.Exports = true, append(m.Exports, export)
+	m.countEntry()
+}
+
+// countEntry reports at once, as a list of exports is entered after its last token.
+func (m moduleParser) countEntry() {
+	m.kept += bytesPerEntry
+	m.reportedTree += bytesPerEntry
+	m.report(bytesPerEntry)
 }
 
 func (m moduleParser) exportDeclaration() Stmt {
@@ -213,7 +226,7 @@ func (m moduleParser) exportDeclaration() Stmt {
 		return nil
 	case m.accept(tokDefault):
 		s := m.defaultExport()
-		declaredNames(s, func(id *Ident) { m.export(pos, Export{Name: "default"}, id) })
+		declaredNames(s, func(id *Ident) { m.export(pos, Export{Name: "default", local: id}) })
 		return s
 	}
 	kind, ok := m.declarationAhead(false)
@@ -221,7 +234,7 @@ func (m moduleParser) exportDeclaration() Stmt {
 		m.unexpected()
 	}
 	s := m.item()
-	declaredNames(s, func(id *Ident) { m.export(id.Pos, Export{Name: id.Name.Text}, id) })
+	declaredNames(s, func(id *Ident) { m.export(id.Pos, Export{Name: id.Name.Text, local: id}) })
 	return s
 }
 
@@ -276,7 +289,7 @@ func (m moduleParser) exportAll(pos Pos) {
 	}
 	name := m.exportName()
 	m.expectWord(wordFrom)
-	m.export(pos, Export{Name: name, From: Import{Pos: pos, Request: m.request(), Namespace: true}}, nil)
+	m.export(pos, Export{Name: name, From: &Import{Pos: pos, Request: m.request(), Namespace: true}})
 }
 
 func (m moduleParser) exportList() {
@@ -296,12 +309,12 @@ func (m moduleParser) exportList() {
 	if m.acceptWord(wordFrom) {
 		request := m.request()
 		for _, s := range list {
-			m.export(s.first.start, Export{Name: s.as, From: Import{Pos: s.first.start, Request: request, Name: s.local}}, nil)
+			m.export(s.first.start, Export{Name: s.as, From: &Import{Pos: s.first.start, Request: request, Name: s.local}})
 		}
 		return
 	}
 	for _, s := range list {
-		m.export(s.first.start, Export{Name: s.as}, m.shorthand(s.first))
+		m.export(s.first.start, Export{Name: s.as, local: m.shorthand(s.first)})
 	}
 	m.semicolon()
 }

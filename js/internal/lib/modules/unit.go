@@ -175,7 +175,7 @@ func newExports(t *lang.Thread, m *compile.ModuleCode, cells []lang.Value) lang.
 	exports.MakeDictionary(t)
 	for _, e := range m.Exports {
 		if e.Variable == nil {
-			exports.Put(t, object.NamedKey(t, e.Name), newImport(t, m, e.From), 0)
+			exports.Put(t, object.NamedKey(t, e.Name), newImport(t, m, *e.From), 0)
 			continue
 		}
 		i := m.Cell(e.Variable)
