@@ -3,9 +3,12 @@ package js_test
 import (
 	"context"
 	"errors"
+	"math"
 	"os"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/porcini-vm/porcini"
 	"github.com/porcini-vm/porcini/js"
@@ -129,6 +132,38 @@ func TestLanguagesShareTheirOutput(t *testing.T) {
 	h.lua(`print(1) log(2) print(3) log(4)`)
 	if out.String() != "1\n2\n3\n4\n" {
 		t.Errorf("got %q", out.String())
+	}
+}
+
+func TestConsoleShowsWhatGoValuesStore(t *testing.T) {
+	type Node struct {
+		Name   string `porcini:"name"`
+		Token  string `porcini:"-"`
+		secret string
+		Next   *Node
+	}
+	ring := &Node{Name: "é", Token: "t", secret: "s"}
+	ring.Next = ring
+	for _, c := range []struct {
+		x    any
+		want string
+	}{
+		{[]int{1, 2}, "[ 1, 2 ]"},
+		{[]any{}, "[]"},
+		{map[string]any{"b c": nil, "a": []string{"x"}, "1": 0.5}, "{ '1': 0.5, a: [ 'x' ], 'b c': null }"},
+		{map[int]bool{2: true, 1: false}, "{ 1 => false, 2 => true }"},
+		{[][][][]int{{{{1}}}}, "[ [ [ [Array] ] ] ]"},
+		{ring, "<ref *1> Node { name: 'é', Next: [Circular *1] }"},
+		{[]any{uint64(math.MaxUint64), time.Unix(0, 0), new(porcini.Promise)}, "[ <unreadable>, 1970-01-01T00:00:00.000Z, [Promise] ]"},
+		{[]any{errors.New("e"), slices.Values([]int{1})}, "[ [Go: *errors.errorString], [Go: iter.Seq[int]] ]"},
+		{make([]bool, 1_000_000), "false,\n  ... 999900 more items\n]"},
+	} {
+		var out strings.Builder
+		h := newHost(t, porcini.Stdout(&out), porcini.StressGC())
+		h.check(h.vm.Set("x", c.x))
+		if h.js(`console.log(x)`); !strings.HasSuffix(out.String(), c.want+"\n") {
+			t.Errorf("got %q, want %q", out.String(), c.want)
+		}
 	}
 }
 

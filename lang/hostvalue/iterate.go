@@ -3,6 +3,7 @@ package hostvalue
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"reflect"
 	"slices"
 
@@ -13,22 +14,54 @@ import (
 // order, and entries in the order of their keys if these are numbers or strings.
 func (p Proxy) Iterate(t *lang.Thread, seat int) (lang.Value, error) {
 	b, plan, target := Of(t), p.plan(), p.target(t)
-	c, base := &cursor{}, b.guests[seat].IndexBase()
+	base, size := b.guests[seat].IndexBase(), 0
 	switch {
 	case plan.yields > 0:
-		c = b.pull(target, base)
+		return b.cursorProxy(b.pull(target, base), 0), nil
 	case !target.IsValid() || p.Capabilities()&Iterable == 0:
 		return lang.Nil(), fmt.Errorf("cannot iterate over a %v", plan.typ)
-	case plan.isList():
-		c.next = elementsOf(target, base)
 	case plan.kind == reflect.Map:
-		t.Reserve(target.Len() * keyCost)
-		c.next = b.entriesOf(target)
-		return b.cursorProxy(c, target.Len()*keyCost), nil
-	default:
-		c.next = fieldsOf(target, plan.fields)
+		size = target.Len() * keyCost
+		t.Reserve(size)
 	}
-	return b.cursorProxy(c, 0), nil
+	return b.cursorProxy(&cursor{next: b.contentsOf(plan, target, base)}, size), nil
+}
+
+// Contents is what a map, a slice, an array or a struct stores, as Iterate has it. It runs no code of the host and reaches no safepoint.
+// A value that no guest can have is Absent. The count is -1 for any other p.
+func (p Proxy) Contents(t *lang.Thread, seat int) (count int, contents iter.Seq2[lang.Value, lang.Value]) {
+	b, plan, target := Of(t).importFor(seat), p.plan(), p.target(t)
+	if count = p.Len(t); plan.kind == reflect.Struct && target.IsValid() {
+		count = len(plan.fields)
+	}
+	imported := func(x reflect.Value) lang.Value {
+		if v, err := b.importValue(x); err == nil {
+			return v
+		}
+		return lang.Absent()
+	}
+	return count, func(yield func(key, v lang.Value) bool) {
+		if count <= 0 {
+			return
+		}
+		if plan.kind == reflect.Map && !t.Fits(count*keyCost) {
+			t.Abort(lang.ErrMemoryLimit)
+		}
+		next := b.contentsOf(plan, target, b.guest.IndexBase())
+		for key, v, ok := next(); ok && yield(imported(key), imported(v)); {
+			key, v, ok = next()
+		}
+	}
+}
+
+func (b *Bridge) contentsOf(plan *plan, target reflect.Value, base int) stepper {
+	switch {
+	case plan.isList():
+		return elementsOf(target, base)
+	case plan.kind == reflect.Map:
+		return b.entriesOf(target)
+	}
+	return fieldsOf(target, plan.fields)
 }
 
 // keyCost is about what a traversal of a map keeps of each key.

@@ -66,6 +66,13 @@ func (p Proxy) target(t *lang.Thread) reflect.Value {
 	return reflect.Indirect(reflect.ValueOf(p.Go(t)))
 }
 
+func (p *plan) targetType() reflect.Type {
+	if p.indirect {
+		return p.typ.Elem()
+	}
+	return p.typ
+}
+
 func (p *plan) isList() bool { return p.kind == reflect.Slice || p.kind == reflect.Array }
 
 // Capabilities says what p supports.
@@ -114,10 +121,7 @@ func (p Proxy) read(b importer, m *member) (lang.Value, error) {
 
 // HasOnlyNames reports whether p is a map whose keys are strings.
 func (p Proxy) HasOnlyNames() bool {
-	typ := p.plan().typ
-	if p.plan().indirect {
-		typ = typ.Elem()
-	}
+	typ := p.plan().targetType()
 	return typ.Kind() == reflect.Map && typ.Key().Kind() == reflect.String
 }
 
@@ -247,3 +251,6 @@ func (p Proxy) Text(t *lang.Thread) string {
 
 // TypeName returns the name of the Go value's type.
 func (p Proxy) TypeName() string { return p.plan().typ.String() }
+
+// DeclaredName returns the bare name of the type of the Go value, or of what that points to. It is empty for a type such as []int.
+func (p Proxy) DeclaredName() string { return p.plan().targetType().Name() }

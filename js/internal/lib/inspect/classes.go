@@ -15,7 +15,6 @@ import (
 	"github.com/porcini-vm/porcini/js/internal/lib/regexps"
 	"github.com/porcini-vm/porcini/js/internal/object"
 	"github.com/porcini-vm/porcini/lang"
-	"github.com/porcini-vm/porcini/lang/hostvalue"
 )
 
 // A form is how one object is shown: its base, and then its items and keys between brackets.
@@ -380,30 +379,4 @@ func bufferItems(b object.Buffer) []string {
 
 func (in *inspector) viewItems(view object.View) []string {
 	return []string{fmt.Sprint("byteLength: ", view.Len()), fmt.Sprint("byteOffset: ", view.Offset()), "buffer: " + in.value(view.Buffer().Self())}
-}
-
-// foreign shows the type of a value of Go or of another language, and the entries of one that has nothing else.
-func (in *inspector) foreign(v lang.Value) *form {
-	t, bridge := in.t, hostvalue.Of(in.t)
-	if p, ok := hostvalue.AsProxy(t, v); ok {
-		return &form{base: "[Go: " + p.TypeName() + "]"}
-	}
-	if object.IsCallable(v) {
-		return &form{base: "[Function (foreign)]"}
-	}
-	f := &form{name: bridge.Owner(v).TypeName(t, v), close: "}"}
-	if f.open = f.name + " {"; bridge.Can(v, hostvalue.Copyable) {
-		f.items = func() (items []string) {
-			rest, own := 0, bridge.Running()
-			for key, x := range bridge.Entries(v) {
-				if t.Charge(1); len(items) == maxItems {
-					rest++
-				} else {
-					items = append(items, in.value(own.Import(t, key))+" => "+in.value(own.Import(t, x)))
-				}
-			}
-			return withRest(items, rest)
-		}
-	}
-	return f
 }

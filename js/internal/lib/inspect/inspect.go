@@ -1,7 +1,7 @@
 // Package inspect shows values to people, in the layout of Node's util.inspect.
 //
 //	inspect.go  primitives, and the way down into objects
-//	classes.go  what each class of objects shows
+//	classes.go  what each class of objects shows; foreign.go has the values of Go and of other languages
 //	layout.go   where lines break
 //
 // It reads only what objects store. So it runs no guest code and reaches no safepoint.
@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -163,11 +162,11 @@ func (in *inspector) object(v lang.Value) string {
 		t.Charge(1)
 		o = object.AsObject(t, v)
 	}
-	if slices.Contains(in.path, v) {
-		if !slices.Contains(in.cyclic, v) {
+	if in.indexOf(in.path, v) >= 0 {
+		if in.indexOf(in.cyclic, v) < 0 {
 			in.cyclic = append(in.cyclic, v)
 		}
-		return fmt.Sprintf("[Circular *%d]", 1+slices.Index(in.cyclic, v))
+		return fmt.Sprintf("[Circular *%d]", 1+in.indexOf(in.cyclic, v))
 	}
 	f := in.formOf(o)
 	switch {
@@ -179,7 +178,7 @@ func (in *inspector) object(v lang.Value) string {
 		return "[" + f.name + "]"
 	}
 	entries := in.entries(o, f)
-	if i := slices.Index(in.cyclic, v); i >= 0 {
+	if i := in.indexOf(in.cyclic, v); i >= 0 {
 		f.base = strings.TrimSuffix(fmt.Sprintf("<ref *%d> %s", i+1, f.base), " ")
 	}
 	return in.arrange(f, entries)
