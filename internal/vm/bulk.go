@@ -2,6 +2,7 @@ package vm
 
 import (
 	"bytes"
+	"math/bits"
 
 	"github.com/porcini-vm/porcini/internal/heap"
 )
@@ -26,10 +27,25 @@ func (t *Thread) copyLong(dst, src []byte) int {
 	return n
 }
 
-// Compare orders strings by their bytes.
+// Compare orders strings by their bytes: the result is negative if s comes first. It translates to a graph.
+func (t *Thread) Compare(s, o String) int {
+	if max(s.Len(), o.Len()) > maxFlatOnly {
+		return t.CompareLong(s, o)
+	}
+	// No byte is less than the zeros that pad a last word.
+	for i := 0; i*heap.Word < min(s.Len(), o.Len()); i++ {
+		if a, b := s.wordAt(i), o.wordAt(i); a != b {
+			shift := bits.TrailingZeros64(a^b) &^ 7
+			return int(byte(a>>(shift&63))) - int(byte(b>>(shift&63)))
+		}
+	}
+	return s.Len() - o.Len()
+}
+
+// CompareLong is the part of Compare that runs in Go.
 //
 //porcini:leaf fold
-func (t *Thread) Compare(s, o String) int {
+func (t *Thread) CompareLong(s, o String) int {
 	a, b := s.Bytes(), o.Bytes()
 	for ; len(a) > Stride && len(b) > Stride; a, b = a[Stride:], b[Stride:] {
 		if order := bytes.Compare(a[:Stride], b[:Stride]); order != 0 {

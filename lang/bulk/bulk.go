@@ -57,16 +57,44 @@ func (c Case) SwitchAll(t *lang.Thread, dst, src []byte) {
 	c.switchPiece(dst, src)
 }
 
-// switchPiece works on eight bytes at once. Each sum carries into the top bit of the bytes that reach a bound.
 func (c Case) switchPiece(dst, src []byte) {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
-	for ; len(src) >= 8; dst, src = dst[8:], src[8:] {
+	for ; len(src) >= lang.Word; dst, src = dst[lang.Word:], src[lang.Word:] {
 		word := binary.LittleEndian.Uint64(src)
-		fromFirst := word&^tops + ones*uint64(0x80-c)
-		pastLast := fromFirst - ones*letters
-		binary.LittleEndian.PutUint64(dst, word^(fromFirst&^pastLast&^word&tops)>>2)
+		binary.LittleEndian.PutUint64(dst, word^c.changes(word))
 	}
 	for i, b := range src {
 		dst[i] = c.Switch(b)
 	}
+}
+
+// changes returns the bits that Switch flips in eight bytes. Each sum carries into the top bit of the bytes that reach a bound.
+func (c Case) changes(word uint64) uint64 {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	fromFirst := word&^tops + ones*uint64(0x80-c)
+	pastLast := fromFirst - ones*letters
+	return (fromFirst &^ pastLast &^ word & tops) >> 2
+}
+
+// Short is the greatest length for SwitchShort.
+const Short = 64
+
+// SwitchShort returns what Switch makes of each byte of s. It translates to a graph.
+func (c Case) SwitchShort(t *lang.Thread, s lang.String) lang.String {
+	n, changed := s.Len(), uint64(0)
+	// A short string is flat, and padded with zeros to a whole word.
+	for at := lang.StringData; at < lang.StringData+n; at += lang.Word {
+		changed |= c.changes(s.Load64(lang.Immutable, at))
+	}
+	switch {
+	case changed == 0:
+		return s
+	case n == 1:
+		return t.ByteString(s.At(0) ^ byte(changed))
+	}
+	result := t.AllocateString(n)
+	for at := lang.StringData; at < lang.StringData+n; at += lang.Word {
+		word := s.Load64(lang.Immutable, at)
+		result.Store64(lang.Immutable, at, word^c.changes(word))
+	}
+	return result
 }

@@ -105,7 +105,7 @@ func (s Shape) Keys(t *lang.Thread) iter.Seq2[lang.String, Attributes] {
 	}
 }
 
-// Adopt gives an object without keys the shape s, whose slots are all within it and have their values.
+// Adopt gives o the shape s, which extends its own. The slots of s are all within o, and have their values.
 func (o Object) Adopt(s Shape) {
 	if lang.Interpreted() {
 		o.site().reportGrowth(s)

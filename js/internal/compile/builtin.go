@@ -17,7 +17,6 @@ import (
 //
 //   - $call(f, thisValue, ...args) calls f, and $switch(fiber, value) continues a fiber.
 //   - $apply(raw, pack) calls a raw function with this and the arguments in a pack. $again(thisValue) is a tail call of the running one.
-//   - $started(iterator) is for a for-of loop to go on with an iterator.
 //   - $absent is the value of a hole, and $callee the running function as the framework calls it.
 //   - $pack has the arguments for the rest parameter, as a pack. It can be spread as the last argument of a call, as can $PackOf(list).
 //   - $argumentCount is the number of arguments.
@@ -37,7 +36,7 @@ func Builtin(name, source string) (*lang.Root, error) {
 	return p.compile(node)
 }
 
-const argumentCount, started = "$argumentCount", "$started"
+const argumentCount = "$argumentCount"
 
 func (f *function) failf(at syntax.Node, format string, args ...any) {
 	if f.err == nil {
@@ -113,7 +112,7 @@ func (f *function) isSpecialCall(x syntax.Expr) bool {
 		return false
 	}
 	name := f.freeName(call.Callee)
-	return name == "$call" || name == "$switch" || name == "$apply" || name == "$again" || name == started || isOperation(name)
+	return name == "$call" || name == "$switch" || name == "$apply" || name == "$again" || isOperation(name)
 }
 
 var opcodes = sync.OnceValue(func() map[string]lang.Opcode {
@@ -136,8 +135,6 @@ func (f *function) specialCall(dst lang.Operand, x *syntax.Call) {
 		} else {
 			f.operation(dst, opcode, x)
 		}
-	case name == started && len(x.Args) == 1:
-		f.b.Move(dst, f.operand(x.Args[0]))
 	case name == "$again" && len(x.Args) == 1:
 		f.b.Call(lang.TailCall, dst, lang.Callee, f.operand(x.Args[0]))
 	case len(x.Args) < 2:

@@ -78,7 +78,7 @@ func (f *function) object(dst lang.Operand, x *syntax.Object) {
 func (f *function) property(o lang.Operand, p *syntax.Property) {
 	switch p.Kind {
 	case syntax.SpreadProperty:
-		f.perform(ops.OpCopyAll, o, f.operand(p.Value))
+		f.perform(ops.OpCopyAll, o, f.operand(p.Value), f.undefined())
 	case syntax.ProtoProperty:
 		f.perform(ops.OpSetLiteralPrototype, o, f.operand(p.Value))
 	case syntax.GetterProperty, syntax.SetterProperty:

@@ -70,12 +70,17 @@ func (f *function) objectPattern(x *syntax.Object, declares bool, source lang.Op
 	}
 	hasRest := len(x.Properties) > 0 && x.Properties[len(x.Properties)-1].Kind == syntax.SpreadProperty
 	var keys []lang.Operand
+	var names []string
 	for _, p := range x.Properties {
 		if p.Kind == syntax.SpreadProperty {
 			f.bindElement(p.Value, declares, func() lang.Operand {
 				rest := f.b.NewRegister()
 				f.b.Emit(ops.OpNewObject, rest, ops.ObjectSite(f.b, nil))
-				f.perform(ops.OpCopyProperties, append([]lang.Operand{rest, source}, keys...)...)
+				if len(names) == len(keys) {
+					f.perform(ops.OpCopyAll, rest, source, ops.KeyList(f.b, names))
+				} else {
+					f.perform(ops.OpCopyComputed, append([]lang.Operand{rest, source}, keys...)...)
+				}
 				return rest
 			})
 			return
@@ -84,6 +89,9 @@ func (f *function) objectPattern(x *syntax.Object, declares bool, source lang.Op
 		if ref.name, ref.named = keyName(p.Key); !ref.named || hasRest {
 			ref.key = f.key(p.Key)
 			keys = append(keys, ref.key)
+		}
+		if ref.named && hasRest {
+			names = append(names, ref.name)
 		}
 		f.bindElement(p.Value, declares, func() lang.Operand {
 			r := f.b.NewRegister()

@@ -94,9 +94,14 @@ func SetFrom(t *lang.Thread, start Object, key Key, v, receiver lang.Value, stri
 	tail, ok := start.SetTail(t, key, v, receiver, computed)
 	key = Key{keptKey.Get()}
 	if receiver = kept.Release(); !ok && strict {
-		return Fail(t, TypeError, whyNotSet(t, receiver, key), key.Show(t), Show(t, receiver))
+		return FailToSet(t, receiver, key)
 	}
 	return tail
+}
+
+// FailToSet ends an assignment of strict code that was refused.
+func FailToSet(t *lang.Thread, receiver lang.Value, key Key) lang.Tail {
+	return Fail(t, TypeError, whyNotSet(t, receiver, key), key.Show(t), Show(t, receiver))
 }
 
 // whyNotSet returns the format of a message about a key and a receiver.

@@ -104,6 +104,17 @@ func (b *Builder) Rune(r rune) {
 	b.Unit(uint16(r))
 }
 
+// Latin1 adds a unit for each byte of data.
+func (b *Builder) Latin1(data []byte) {
+	if len(b.units) == 0 && asciiRun(data) == len(data) {
+		b.bytes = append(b.bytes, data...)
+	} else {
+		b.widen()
+		b.units = appendUnits(b.units, data)
+	}
+	b.wrote()
+}
+
 // WTF8 adds text.
 func (b *Builder) WTF8(text string) {
 	if IsASCII(text) {

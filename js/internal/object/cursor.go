@@ -134,9 +134,13 @@ func (c Cursor) Advance(t *lang.Thread) hashtable.Entry {
 			return e
 		}
 	}
+	c.end()
+	return 0
+}
+
+func (c Cursor) end() {
 	c.SetReserved(cursorCollection, lang.Nil())
 	c.SetReserved(cursorEpoch, lang.Nil())
-	return 0
 }
 
 // Next returns what c yields next, or Absent.
@@ -169,4 +173,36 @@ func cursorFor(t *lang.Thread, iterator, next lang.Value) (Cursor, bool) {
 	}
 	o, ok := OfClass(t, iterator, class)
 	return Cursor{o}, ok
+}
+
+// AppendCollected adds the keys or values that an iterator has left to an array that no guest code has seen.
+// It declines unless the iterator is a Cursor that yields those, and next steps it.
+func AppendCollected(t *lang.Thread, array Object, iterator, next lang.Value) bool {
+	c, ok := cursorFor(t, iterator, next)
+	if !ok || c.Reserved(cursorCollection).IsNil() || Yields(c.Reserved(cursorYields).Small()) == Entries {
+		return false
+	}
+	held, cursor := Hold(t, array), Hold(t, c.Object)
+	most := array.Length() + c.Collection(t).Len()
+	array.ReserveElements(t, most)
+	c = Cursor{cursor.Object()}
+	array = held.Done()
+	array.Grow(t, most)
+	source, values := c.Collection(t), c.Class() == ClassMapIterator && Yields(c.Reserved(cursorYields).Small()) == Items
+	room, start, n := array.Elements().Slice(), array.Length(), array.Length()
+	for h, e := source.table(), c.Advance(t); e != 0 && e < h.End(); e += hashtable.Step {
+		if v := h.Value(e); !v.IsNil() {
+			if !values {
+				v = h.Key(e)
+			}
+			room[n] = OrUndefined(v)
+			n++
+		}
+		t.Charge(1)
+	}
+	array.Elements().Wrote(start, n-start)
+	array.SetExtent(n)
+	c.end()
+	t.Work((n - start) / Bulk)
+	return true
 }

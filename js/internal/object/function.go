@@ -92,6 +92,11 @@ func (f Function) Code(t *lang.Thread) *Code { return lang.Function{Ref: f.Ref}.
 // Machine code may see a null that is stale, which must only lead it to a slow path.
 func (f Function) Holder() Object { return Object{shape.Object{Ref: f.Follow(f.Capture(0))}} }
 
+// CurrentHolder is Holder, but never stale.
+func (f Function) CurrentHolder() Object {
+	return Object{shape.Object{Ref: f.Follow(f.Load(lang.AliasStorage, lang.Captures))}}
+}
+
 // IsBare reports whether f has not needed an object for its properties.
 func (f Function) IsBare() bool { return f.Load(lang.AliasStorage, lang.Captures).IsNil() }
 

@@ -117,7 +117,10 @@ func AppendAll(t *lang.Thread, array Object, iterable lang.Value) {
 		return
 	}
 	if iterable.In(StringKinds) && !Flat(t, iterable).IsWide() && IteratesByPoint(t) {
-		appendCharacters(t, array, Flat(t, iterable).Bytes())
+		held, kept := Hold(t, array), t.Keep(iterable)
+		array.ReserveElements(t, array.Length()+StringLength(t, iterable))
+		ascii := Flat(t, kept.Get()).Bytes()
+		appendCharacters(t, held.Done(), ascii)
 		return
 	}
 	held := Hold(t, array)
@@ -130,7 +133,7 @@ func appendCharacters(t *lang.Thread, array Object, ascii []byte) {
 	array.Grow(t, start+len(ascii))
 	for i, c := range ascii {
 		array.Elements().Set(start+i, t.ByteString(c).Value())
+		t.Work(1)
 	}
 	array.SetExtent(start + len(ascii))
-	t.Work(len(ascii))
 }

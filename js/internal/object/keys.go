@@ -25,6 +25,11 @@ func KeysOf(t *lang.Thread, v lang.Value) Keys { return Keys{lang.Array{Ref: t.F
 // Key returns key i.
 func (k Keys) Key(i int) Key { return Key{k.At(i)} }
 
+// Contains reports whether key is in k.
+func (k Keys) Contains(t *lang.Thread, key Key) bool {
+	return slices.ContainsFunc(k.Slice(), func(raw lang.Value) bool { return key.Equal(t, Key{raw}) })
+}
+
 // names yields the keys that o stores and that are no indexes, in order, with their attributes.
 func (o Object) names(t *lang.Thread, yield func(Key, shape.Attributes)) {
 	s, table := o.Shape(), o.Hash()
@@ -208,18 +213,15 @@ func (o Object) EnumerableKeys(t *lang.Thread) lang.Array {
 
 // CopyProperties gives target, which is ordinary, the enumerable own properties of source, apart from the keys in excluded.
 func CopyProperties(t *lang.Thread, target, source Object, excluded Keys) {
-	isExcluded := func(keys Keys, key Key) bool {
-		return slices.ContainsFunc(keys.Slice(), func(raw lang.Value) bool { return key.Equal(t, Key{raw}) })
-	}
 	if s := source.Shape(); source.hasFewPlainElements() && !s.Has(shape.Dictionary) && !hasAccessor(t, s) {
 		t.Work(source.Elements().Len() / Bulk)
 		source.indexes(t, func(i int) {
-			if key := (Key{lang.Small(i)}); !isExcluded(excluded, key) {
+			if key := (Key{lang.Small(i)}); !excluded.Contains(t, key) {
 				target.Put(t, key, source.Element(i), 0)
 			}
 		})
 		for keys, e := s.Table(t), hashtable.First; e < keys.End(); e += hashtable.Step {
-			if key, p := (Key{keys.Key(e)}), shape.PropertyOf(keys.Value(e)); p.Attributes()&Hidden == 0 && !isExcluded(excluded, key) {
+			if key, p := (Key{keys.Key(e)}), shape.PropertyOf(keys.Value(e)); p.Attributes()&Hidden == 0 && !excluded.Contains(t, key) {
 				target.Put(t, key, source.At(p.Slot()), 0)
 			}
 		}
@@ -227,7 +229,7 @@ func CopyProperties(t *lang.Thread, target, source Object, excluded Keys) {
 	}
 	to, from, skipped := Hold(t, target), Hold(t, source), t.Keep(excluded.Value())
 	EachKey(t, from, func(key func() Key) {
-		if isExcluded(KeysOf(t, skipped.Get()), key()) {
+		if KeysOf(t, skipped.Get()).Contains(t, key()) {
 			return
 		}
 		if d, ok := from.Object().GetOwn(t, key()); ok && d.Attributes&Hidden == 0 {

@@ -14,10 +14,13 @@ import (
 // IsSpace reports whether r is white space or ends a line.
 func IsSpace(r rune) bool {
 	if r < 0x80 {
-		return r == ' ' || r >= '\t' && r <= '\r'
+		return IsASCIISpace(byte(r))
 	}
 	return r == 0xFEFF || r == 0x2028 || r == 0x2029 || unicode.Is(unicode.Zs, r)
 }
+
+// IsASCIISpace is IsSpace for an ASCII character. It translates to a graph.
+func IsASCIISpace(c byte) bool { return c == ' ' || c >= '\t' && c <= '\r' }
 
 // Numeral returns s without the space at its start and, if whole, at its end. It stops after
 // the first unit that is not ASCII, which no numeral has. It is valid until the next safepoint.

@@ -11,7 +11,7 @@
 //	access.go, iterate.go     properties and iteration of any value
 //	collection.go, cursor.go  the entries of maps and sets, and their iterators
 //	function.go, global.go    functions, with call.go, bound.go and instanceof.go; global variables
-//	string.go, text.go        strings; encoding.go has their Go forms, builder.go makes them and search.go searches them
+//	string.go, text.go        strings; encoding.go has their Go forms, builder.go makes them, search.go searches them and collate.go orders them
 //	number.go, bigint.go      numbers; numeral.go reads them
 //	convert.go, equal.go      conversions and comparisons
 //	error.go, foreign.go      errors, with stack.go; the values of Go and of other languages, which crossing.go converts

@@ -56,6 +56,11 @@ const (
 	StrictArgumentsShape
 	MappedArgumentsShape
 	ResultShape
+	// The library sets these to functions that call a trap of the proxy that is their this, with a key and for set a value.
+	// The last throws if the trap refuses.
+	CallGetTrap
+	CallSetTrap
+	CallSetTrapStrictly
 	// The library sets these: Array, Array.prototype.values, the next of its iterators, Function.prototype[Symbol.hasInstance] and eval.
 	ArrayConstructor
 	ArrayValues

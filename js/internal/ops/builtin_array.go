@@ -260,7 +260,23 @@ func position(t *thread, a object.Object, v value) (int, bool) {
 	if !a.IsPlainArray(t) || a.Length() > min(a.Elements().Len(), object.Bulk-1) {
 		return 0, false
 	}
-	return object.IndexOf(t, a, 0, a.Length(), v), true
+	const few = 16
+	i, n := 0, a.Length()
+	isText := v.Is(lang.KindString) && object.StringLength(t, v) < object.Bulk
+	// Go takes over at an element that may equal v in another form.
+	for ; n <= few && (isText || v.In(object.ByIdentity|1<<lang.KindSmall)); i++ {
+		if i == n {
+			return -1, true
+		}
+		x := a.Elements().At(i)
+		if x == v || isText && x.Is(lang.KindString) && (lang.String{Ref: t.Follow(x)}).Equal(lang.String{Ref: t.Follow(v)}) {
+			return i, true
+		}
+		if x.In(1<<lang.KindFloat | 1<<object.KindText) {
+			break
+		}
+	}
+	return object.IndexOf(t, a, i, n, v), true
 }
 
 //porcini:inline ArrayIndexOf

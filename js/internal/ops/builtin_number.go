@@ -228,6 +228,26 @@ func numberOfString(t *thread, this value, s lang.String) (value, bool) {
 	return object.Number(object.ParseNumber(t, object.String(s))), true
 }
 
+// ParseInt takes a few decimal digits, up to the end or to what is no digit or x.
+//
+//porcini:inline ParseInt
+func parseDigits(_ value, s lang.String) (value, bool) {
+	const most = 9
+	n, i := 0, 0
+	for ; i < min(s.Len(), most) && s.At(i)-'0' <= 9; i++ {
+		n = 10*n + int(s.At(i)-'0')
+	}
+	return lang.Small(n), i > 0 && (i == s.Len() || i < most && s.At(i)|0x20 != 'x')
+}
+
+//porcini:inline ParseIntIn
+func parseDecimalDigits(this value, s lang.String, radix lang.Int) (value, bool) {
+	if radix != 10 {
+		return lang.Nil(), false
+	}
+	return parseDigits(this, s)
+}
+
 //porcini:inline CallBoolean
 func booleanOf(t *thread, this, v value) (value, bool) {
 	return lang.Bool(object.Truth(t, v)), this.IsNil()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/porcini-vm/porcini/js/internal/object"
 	"github.com/porcini-vm/porcini/lang"
+	"github.com/porcini-vm/porcini/lang/bulk"
 )
 
 //porcini:inline CharCodeAt CodePointAt
@@ -105,6 +106,43 @@ func substr(t *thread, s value, start, size lang.Int) (value, bool) {
 //porcini:inline StringAt
 func stringAt(t *thread, s lang.String, i lang.Int) (value, bool) {
 	return getByte(t, s, i+i>>63&lang.Int(s.Len()))
+}
+
+//porcini:inline Lower
+func lowerShort(t *thread, s lang.String) (value, bool) {
+	if s.Len() > bulk.Short {
+		return lang.Nil(), false
+	}
+	return bulk.Upper.SwitchShort(t, s).Value(), true
+}
+
+//porcini:inline Upper
+func upperShort(t *thread, s lang.String) (value, bool) {
+	if s.Len() > bulk.Short {
+		return lang.Nil(), false
+	}
+	return bulk.Lower.SwitchShort(t, s).Value(), true
+}
+
+//porcini:inline LocaleCompare
+func localeCompareASCII(t *thread, a, b lang.String) (value, bool) {
+	order := object.String(a).CollateASCII(t, object.String(b))
+	return lang.Small(order), order != object.Unordered
+}
+
+//porcini:inline Trim
+func trimShort(t *thread, s lang.String) (value, bool) {
+	start, end := 0, s.Len()
+	if end >= object.Bulk {
+		return lang.Nil(), false
+	}
+	for start < end && object.IsASCIISpace(s.At(start)) {
+		start++
+	}
+	for start < end && object.IsASCIISpace(s.At(end-1)) {
+		end--
+	}
+	return object.String(s).SliceInline(t, start, end), true
 }
 
 //porcini:inline Trim

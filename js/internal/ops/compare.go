@@ -137,6 +137,30 @@ func looseNumbers(a, b value) (lang.Cond, bool) {
 }
 
 //porcini:op LooseEq
+func looseStrings(t *thread, a, b value) (lang.Cond, bool) {
+	if !areStrings(a, b) {
+		return false, false
+	}
+	return equalAny(t, a, b), true
+}
+
+//porcini:op LooseEq
+func looseMixed(t *thread, a, b value) (lang.Cond, bool) {
+	const kinds = object.NumberKinds | lang.BoolKinds | 1<<lang.KindString
+	if !a.In(kinds) || !b.In(kinds) || areStrings(a, b) {
+		return false, false
+	}
+	return numberOrNumeral(t, a) == numberOrNumeral(t, b), true
+}
+
+func numberOrNumeral(t *thread, v value) float64 {
+	if v.Is(lang.KindString) {
+		return object.ParseNumber(t, object.String{Ref: t.Follow(v)})
+	}
+	return float64(numberOf(v))
+}
+
+//porcini:op LooseEq
 //porcini:boundary
 func looseAny(t *thread, a, b value) lang.Tail { return done(object.LooseEqual(t, a, b)) }
 
@@ -147,7 +171,7 @@ func ltInt(a, b lang.Int) lang.Cond { return a < b }
 func ltFloat(a, b lang.Number) lang.Cond { return a < b }
 
 //porcini:op Lt
-func ltASCII(t *thread, a, b lang.String) lang.Cond { return order(t, a, b) < 0 }
+func ltASCII(t *thread, a, b lang.String) lang.Cond { return t.Compare(a, b) < 0 }
 
 //porcini:op Le const=b then=holds
 func leInt(a, b lang.Int) lang.Cond { return a <= b }
@@ -156,7 +180,7 @@ func leInt(a, b lang.Int) lang.Cond { return a <= b }
 func leFloat(a, b lang.Number) lang.Cond { return a <= b }
 
 //porcini:op Le
-func leASCII(t *thread, a, b lang.String) lang.Cond { return order(t, a, b) <= 0 }
+func leASCII(t *thread, a, b lang.String) lang.Cond { return t.Compare(a, b) <= 0 }
 
 //porcini:op Gt const=b then=holds
 func gtInt(a, b lang.Int) lang.Cond { return a > b }
@@ -165,7 +189,7 @@ func gtInt(a, b lang.Int) lang.Cond { return a > b }
 func gtFloat(a, b lang.Number) lang.Cond { return a > b }
 
 //porcini:op Gt
-func gtASCII(t *thread, a, b lang.String) lang.Cond { return order(t, a, b) > 0 }
+func gtASCII(t *thread, a, b lang.String) lang.Cond { return t.Compare(a, b) > 0 }
 
 //porcini:op Ge const=b then=holds
 func geInt(a, b lang.Int) lang.Cond { return a >= b }
@@ -174,7 +198,7 @@ func geInt(a, b lang.Int) lang.Cond { return a >= b }
 func geFloat(a, b lang.Number) lang.Cond { return a >= b }
 
 //porcini:op Ge
-func geASCII(t *thread, a, b lang.String) lang.Cond { return order(t, a, b) >= 0 }
+func geASCII(t *thread, a, b lang.String) lang.Cond { return t.Compare(a, b) >= 0 }
 
 // asOrdered returns two numbers that are in the order of a and b, if these are both BigInts or both simple.
 func asOrdered(t *thread, a, b value) (x, y lang.Number, ok bool) {
@@ -206,14 +230,6 @@ func gtSimple(t *thread, a, b value) (lang.Cond, bool) {
 func geSimple(t *thread, a, b value) (lang.Cond, bool) {
 	x, y, ok := asOrdered(t, a, b)
 	return geFloat(x, y), ok
-}
-
-// order mostly needs only the first bytes. That of the empty string reads as zero.
-func order(t *thread, a, b lang.String) int {
-	if difference := int(a.At(0)) - int(b.At(0)); difference != 0 {
-		return difference
-	}
-	return t.Compare(a, b)
 }
 
 //porcini:op Lt Le Gt Ge

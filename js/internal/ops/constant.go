@@ -35,6 +35,17 @@ func ObjectSite(b *lang.Builder, keys []string) lang.Operand {
 	return b.Lazy(func(t *thread) value { return object.Shapes.NewSite(t, keys...).Value() })
 }
 
+// KeyList returns the keys that CopyAll leaves out, which are no indexes, as an operand.
+func KeyList(b *lang.Builder, names []string) lang.Operand {
+	return b.Lazy(func(t *thread) value {
+		keys := t.NewArray(len(names))
+		for i, name := range names {
+			keys.Init(i, object.NamedKey(t, name).Raw)
+		}
+		return keys.Value()
+	})
+}
+
 // TemplateObject returns the first argument of a template's tag. A cooked string is nil if it has an invalid escape.
 func TemplateObject(b *lang.Builder, cooked []*string, raw []string) lang.Operand {
 	return b.Lazy(func(t *thread) value {

@@ -5,11 +5,11 @@
 //	arithmetic.go, bitwise.go   operators on numbers; integer.go has them on BigInts, and operate.go on anything
 //	compare.go, convert.go      tests and conversions
 //	access.go, assign.go        named properties through caches; rely.go has what those rely on
-//	element.go, uncached.go     computed properties, and the last specializations of all these
+//	element.go, uncached.go     computed properties, and the last specializations of all these; trap.go has those for proxies
 //	element_typed.go            the elements of typed arrays
 //	private.go, global.go       private names, and variables
 //	call.go, class.go           calls, constructors and definitions
-//	literal.go, loop.go         literals, and iteration
+//	literal.go, loop.go         literals, and iteration; spread.go copies properties
 //	foreign.go, crossing.go     the values of Go and of Lua, and conversions; adapter.go has the functions that call across
 //	primitive.go                what only the library's JavaScript uses
 //	regexp.go                   RegExp objects; regexp_result.go has what exec returns

@@ -54,7 +54,7 @@ func getUncached(t *thread, receiver value, key lang.String) (lang.Tail, bool) {
 	}
 	v, ok := lookUp(t, o, key)
 	if !ok {
-		return lang.Tail{}, false
+		return getByTrap(t, o, key)
 	}
 	return read(t, object.OrUndefined(v), receiver)
 }
@@ -140,7 +140,7 @@ func setUncached(t *thread, o object.Object, key lang.String, v, _ value) bool {
 
 //porcini:op SetProp
 func setOnFunction(t *thread, f object.Function, key lang.String, v, strict value) bool {
-	return !f.Holder().IsNull() && setUncached(t, f.Holder(), key, v, strict)
+	return !f.IsBare() && setUncached(t, f.CurrentHolder(), key, v, strict)
 }
 
 //porcini:op SetProp static=key,strict

@@ -4,6 +4,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/porcini-vm/porcini/lang"
+	"github.com/porcini-vm/porcini/lang/bulk"
 	"github.com/porcini-vm/porcini/lua/internal/object"
 	"github.com/porcini-vm/porcini/lua/internal/search"
 	"github.com/porcini-vm/porcini/lua/internal/syntax"
@@ -11,6 +12,22 @@ import (
 
 //porcini:inline StringLen
 func stringLen(s lang.String) value { return lenString(s) }
+
+//porcini:inline Lower
+func lowerShort(t *thread, s lang.String) (value, bool) {
+	if s.Len() > bulk.Short {
+		return lang.Nil(), false
+	}
+	return bulk.Upper.SwitchShort(t, s).Value(), true
+}
+
+//porcini:inline Upper
+func upperShort(t *thread, s lang.String) (value, bool) {
+	if s.Len() > bulk.Short {
+		return lang.Nil(), false
+	}
+	return bulk.Lower.SwitchShort(t, s).Value(), true
+}
 
 //porcini:inline Byte1
 func byte1(s lang.String) (value, bool) { return byte2(s, 1) }

@@ -11,6 +11,7 @@ import (
 	"github.com/porcini-vm/porcini/lua/internal/object"
 	"github.com/porcini-vm/porcini/lua/internal/search"
 	"math"
+	"math/bits"
 	"unsafe"
 )
 
@@ -119,25 +120,27 @@ const (
 	OpRandom1      lang.Opcode = 135
 	OpRandom2      lang.Opcode = 136
 	OpStringLen    lang.Opcode = 137
-	OpByte1        lang.Opcode = 138
-	OpByte2        lang.Opcode = 139
-	OpByte3        lang.Opcode = 140
-	OpChar1        lang.Opcode = 141
-	OpSub3         lang.Opcode = 142
-	OpSub2         lang.Opcode = 143
-	OpFind2        lang.Opcode = 144
-	OpFind3        lang.Opcode = 145
-	OpFind4        lang.Opcode = 146
-	OpMatch2       lang.Opcode = 147
-	OpMatch3       lang.Opcode = 148
-	OpNextCode     lang.Opcode = 149
-	OpCallable     lang.Opcode = 150
+	OpLower        lang.Opcode = 138
+	OpUpper        lang.Opcode = 139
+	OpByte1        lang.Opcode = 140
+	OpByte2        lang.Opcode = 141
+	OpByte3        lang.Opcode = 142
+	OpChar1        lang.Opcode = 143
+	OpSub3         lang.Opcode = 144
+	OpSub2         lang.Opcode = 145
+	OpFind2        lang.Opcode = 146
+	OpFind3        lang.Opcode = 147
+	OpFind4        lang.Opcode = 148
+	OpMatch2       lang.Opcode = 149
+	OpMatch3       lang.Opcode = 150
+	OpNextCode     lang.Opcode = 151
+	OpCallable     lang.Opcode = 152
 )
 
 var operations = interp.Operations{
 	Interpret: interpret,
 	Set: interp.Set{
-		Move: 15, First: 93, Gather: 94, Spread: 95, Callable: 150,
+		Move: 15, First: 93, Gather: 94, Spread: 95, Callable: 152,
 		Ops: []interp.Op{
 			{Name: "Jump", Branch: true},
 			{Name: "Call", Results: 1, Operands: 1, List: true, Caches: 2},
@@ -819,46 +822,52 @@ var operations = interp.Operations{
 			{Name: "StringLen", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
 				{Name: "stringLen", Body: &graphs[99], Guards: []interp.Guard{{Kinds: 0x4, As: 5}}},
 			}},
+			{Name: "Lower", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
+				{Name: "lowerShort", Body: &graphs[221], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}}},
+			}},
+			{Name: "Upper", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
+				{Name: "upperShort", Body: &graphs[222], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}}},
+			}},
 			{Name: "Byte1", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "byte1", Body: &graphs[221], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}}},
+				{Name: "byte1", Body: &graphs[223], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}}},
 			}},
 			{Name: "Byte2", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "byte2", Body: &graphs[222], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "bytePastEnd", Body: &graphs[223], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "byte2", Body: &graphs[224], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "bytePastEnd", Body: &graphs[225], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "Byte3", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "byte3", Body: &graphs[224], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "byte3", Body: &graphs[226], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "Char1", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "char1", Body: &graphs[225], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "char1", Body: &graphs[227], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "Sub3", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "subByte", Body: &graphs[226], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
-				{Name: "sub3", Body: &graphs[227], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "subByte", Body: &graphs[228], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "sub3", Body: &graphs[229], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "Sub2", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "sub2", Body: &graphs[228], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "sub2", Body: &graphs[230], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "Find2", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "find2", Body: &graphs[229], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "find2", Body: &graphs[231], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
 			}},
 			{Name: "Find3", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "find3", Body: &graphs[230], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "find3", Body: &graphs[232], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "Find4", Results: 1, Operands: 4, Inline: true, Specs: []interp.Spec{
-				{Name: "find4", Body: &graphs[231], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}}},
+				{Name: "find4", Body: &graphs[233], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}, {Kinds: 0xffffffffffffffff, As: 4}}},
 			}},
 			{Name: "Match2", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "match2", Body: &graphs[232], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
+				{Name: "match2", Body: &graphs[234], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}}},
 			}},
 			{Name: "Match3", Results: 1, Operands: 3, Inline: true, Specs: []interp.Spec{
-				{Name: "match3", Body: &graphs[233], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "match3", Body: &graphs[235], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "NextCode", Results: 1, Operands: 2, Inline: true, Specs: []interp.Spec{
-				{Name: "nextCode", Body: &graphs[234], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
+				{Name: "nextCode", Body: &graphs[236], MayFail: true, Guards: []interp.Guard{{Kinds: 0x4, As: 5}, {Kinds: 0x4000000000000002, As: 1}}},
 			}},
 			{Name: "Callable", Results: 1, Operands: 1, Inline: true, Specs: []interp.Spec{
-				{Name: "callableTable", Body: &graphs[235], MayFail: true, Guards: []interp.Guard{{Kinds: 0x8, As: 5}}},
+				{Name: "callableTable", Body: &graphs[237], MayFail: true, Guards: []interp.Guard{{Kinds: 0x8, As: 5}}},
 			}},
 		},
 		Helpers: []interp.Helper{
@@ -880,7 +889,7 @@ var operations = interp.Operations{
 			{Name: "Unseen", Result: 5, Fold: true},
 			{Name: "findEq"},
 			{Name: "eqAny", Result: 4, Writes: 4294967294, Boundary: true},
-			{Name: "Compare", Result: 1, Fold: true},
+			{Name: "CompareLong", Result: 1, Fold: true},
 			{Name: "orderAny", Result: 4, Writes: 4294967294, Boundary: true},
 			{Name: "reverseOrderAny", Result: 4, Writes: 4294967294, Boundary: true},
 			{Name: "LongJoinFits", Result: 3},
@@ -1008,7 +1017,7 @@ var operations = interp.Operations{
 			return call17_eqAny(t, in[0], in[1])
 		},
 		func(t *lang.Thread, in *interp.Words) uint64 {
-			return uint64(call18_Compare(t, uint32(in[0]), uint32(in[1])))
+			return uint64(call18_CompareLong(t, uint32(in[0]), uint32(in[1])))
 		},
 		func(t *lang.Thread, in *interp.Words) uint64 {
 			return call19_orderAny(t, in[0], in[1])
@@ -1301,24 +1310,24 @@ var graphs = [...]interp.Graph{
 	{Encoded: "\x04\x06\x04\x04\x04\x06N\x04\x04\x00\x02\x00t\x01\x02\x04\x00"},
 	{Encoded: "\x04 .\x04\x02\x02\x06\x02\x06\x04\x06\x04\x06\x06\x04\x06\x04\x02\x06\x02\x04\x00\xff\xff\xff\xff\xff\xff\xff\x1fF\x06\x04\x04\x02\x00r\x01\x02\x06\x06\x12\x02\b\x00\x80\x80\x80\x80\x80\x80\x80 F\n\x04\x02\b\x00r\x01\x02\n\f\x12:\f\x02\x02\x00N\x0e\x04\x00\f\x00t\x01\x02\x0e\x00\x02\x10\x00\xff\xff\xff\xff\xff\xff\xff\x9fxN\x12\x04\x00\x10\x00r\x01\x02\x12\x18\x1c\x02\x14\x00\x02t\x01\x02\x14\x00\x02\x16\x00\x80\x80\x80\x80\x80\x80\x80\xe0\x87\x01N\x18\x04\x00\x16\x00r\x01\x02\x18\"*4\x1a\x02\x00\x00<\x1c\x02\x1a\x00D\x1e\x04\x1c\x02\x00t\x01\x02\x1e\x00\x02\x14\x00\x00t\x01\x02\x14\x00"},
 	{Encoded: "\x04 .\x02\x04\x02\x06\x02\x06\x04\x06\x04\x06\x06\x04\x06\x04\x02\x06\x02\x04\x00\xff\xff\xff\xff\xff\xff\xff\x1fF\x06\x04\x04\x00\x00r\x01\x02\x06\x06\x12\x02\b\x00\x80\x80\x80\x80\x80\x80\x80 F\n\x04\x00\b\x00r\x01\x02\n\f\x12:\f\x02\x00\x00N\x0e\x04\f\x02\x00t\x01\x02\x0e\x00\x02\x10\x00\x80\x80\x80\x80\x80\x80\x80\xe0\x87\x01P\x12\x04\x10\x02\x00r\x01\x02\x12\x18\x1c\x02\x14\x00\x02t\x01\x02\x14\x00\x02\x16\x00\xff\xff\xff\xff\xff\xff\xff\x9fxN\x18\x04\x16\x02\x00r\x01\x02\x18\"*6\x1a\x02\x02\x00<\x1c\x02\x1a\x00D\x1e\x04\x00\x1c\x00t\x01\x02\x1e\x00\x02\x14\x00\x00t\x01\x02\x14\x00"},
-	{Encoded: "\x04\n\b\n\n\x02\x02\x06n\x04\x04\x00\x02$\x02\x06\x00\x00D\b\x04\x04\x06\x00t\x01\x02\b\x00"},
+	{Encoded: "\x04t\x94\x01\n\n\x02\x02\x02\x02\x02\x06\x02\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x02\x04\x00\x10h\x06\x04\x00\x04\x00\b\x00\x02\b\x00\x10h\n\x04\x02\b\x00\b\x00z\f\x02\x06\x00D\x0e\x04\x06\n\x00r\x01\x02\x0e\x0e\x12z\f\x02\n\x00p\x01\x00\x12\x00\x02\x10\x00\x80\x04D\x12\x04\x10\f\x00r\x01\x02\x12\x18\x1en\x14\x04\x00\x02$z\x16\x02\x14\x00p\x01\x00\x8e\x01\x00\x02\x18\x00\x00p\x01\x00\"\x00\x02\x1a\x00\x10\b\x1c\x04\x18\x1a\x00\x02\x1e\x00\x10h \x04\x00\x1e\x00\b\x00\x02\"\x00\x10h$\x04\x02\"\x00\b\x00z&\x02 \x00D(\x04$ \x00r\x01\x02(48z&\x02$\x00p\x01\x008\x00D*\x04\x1c&\x00r\x01\x02*<\x80\x01\x02,\x00\x10\b.\x04\x18,\x00\x020\x00 \x042\x040.\x00h4\x04\x002\x00\x10\x00\x026\x00\x10\b8\x04\x186\x00\x02:\x00 \x04<\x04:8\x00h>\x04\x02<\x00\x10\x00B@\x044>\x00TB\x02@\x00r\x01\x02B^V\x02D\x00\x02\x04F\x04\x18D\x00z\x18\x02F\x00p\x01\x00\"\x00\x16H\x044>\x00\"J\x02H\x00\x02L\x00\x0f\x12N\x04JL\x00\x02P\x00~\x12R\x04NP\x00\x1aT\x044R\x00\x02V\x00\xfe\x03\x12X\x04TV\x00\x02Z\x00~\x12\\\x04NZ\x00\x1a^\x04>\\\x00\x02`\x00\xfe\x03\x12b\x04^`\x00\x06d\x04Xb\x00z\x16\x02d\x00p\x01\x00\x8e\x01\x00\x02f\x00\x10hh\x04\x00f\x00\b\x00\x02j\x00\x10hl\x04\x02j\x00\b\x00\x06n\x04hl\x00z\x16\x02n\x00p\x01\x00\x8e\x01\x00\x02p\x00\x00Dr\x04\x16p\x00t\x01\x02r\x00"},
 	{Encoded: "\x04\x04\x02\b\bv\x01\x04\x00\x02&"},
 	{Encoded: "\x04\x06\x04\x02\x02\x06F\x04\x04\x00\x02\x00t\x01\x02\x04\x00"},
 	{Encoded: "\x04\x06\x04\x04\x04\x06P\x04\x04\x00\x02\x00t\x01\x02\x04\x00"},
 	{Encoded: "\x04 .\x04\x02\x02\x06\x02\x06\x04\x06\x04\x06\x06\x04\x06\x04\x02\x06\x02\x04\x00\xff\xff\xff\xff\xff\xff\xff\x1fF\x06\x04\x04\x02\x00r\x01\x02\x06\x06\x12\x02\b\x00\x80\x80\x80\x80\x80\x80\x80 F\n\x04\x02\b\x00r\x01\x02\n\f\x12:\f\x02\x02\x00P\x0e\x04\x00\f\x00t\x01\x02\x0e\x00\x02\x10\x00\xff\xff\xff\xff\xff\xff\xff\x9fxP\x12\x04\x00\x10\x00r\x01\x02\x12\x18\x1c\x02\x14\x00\x02t\x01\x02\x14\x00\x02\x16\x00\x80\x80\x80\x80\x80\x80\x80\xe0\x87\x01N\x18\x04\x00\x16\x00r\x01\x02\x18\"*6\x1a\x02\x00\x00<\x1c\x02\x1a\x00F\x1e\x04\x1c\x02\x00t\x01\x02\x1e\x00\x02\x14\x00\x00t\x01\x02\x14\x00"},
 	{Encoded: "\x04 .\x02\x04\x02\x06\x02\x06\x04\x06\x04\x06\x06\x04\x06\x04\x02\x06\x02\x04\x00\xff\xff\xff\xff\xff\xff\xff\x1fF\x06\x04\x04\x00\x00r\x01\x02\x06\x06\x12\x02\b\x00\x80\x80\x80\x80\x80\x80\x80 F\n\x04\x00\b\x00r\x01\x02\n\f\x12:\f\x02\x00\x00P\x0e\x04\f\x02\x00t\x01\x02\x0e\x00\x02\x10\x00\x80\x80\x80\x80\x80\x80\x80\xe0\x87\x01P\x12\x04\x10\x02\x00r\x01\x02\x12\x18\x1c\x02\x14\x00\x02t\x01\x02\x14\x00\x02\x16\x00\xff\xff\xff\xff\xff\xff\xff\x9fxP\x18\x04\x16\x02\x00r\x01\x02\x18\"*4\x1a\x02\x02\x00<\x1c\x02\x1a\x00F\x1e\x04\x00\x1c\x00t\x01\x02\x1e\x00\x02\x14\x00\x00t\x01\x02\x14\x00"},
-	{Encoded: "\x04\n\b\n\n\x02\x02\x06n\x04\x04\x00\x02$\x02\x06\x00\x00F\b\x04\x04\x06\x00t\x01\x02\b\x00"},
+	{Encoded: "\x04t\x94\x01\n\n\x02\x02\x02\x02\x02\x06\x02\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x02\x04\x00\x10h\x06\x04\x00\x04\x00\b\x00\x02\b\x00\x10h\n\x04\x02\b\x00\b\x00z\f\x02\x06\x00D\x0e\x04\x06\n\x00r\x01\x02\x0e\x0e\x12z\f\x02\n\x00p\x01\x00\x12\x00\x02\x10\x00\x80\x04D\x12\x04\x10\f\x00r\x01\x02\x12\x18\x1en\x14\x04\x00\x02$z\x16\x02\x14\x00p\x01\x00\x8e\x01\x00\x02\x18\x00\x00p\x01\x00\"\x00\x02\x1a\x00\x10\b\x1c\x04\x18\x1a\x00\x02\x1e\x00\x10h \x04\x00\x1e\x00\b\x00\x02\"\x00\x10h$\x04\x02\"\x00\b\x00z&\x02 \x00D(\x04$ \x00r\x01\x02(48z&\x02$\x00p\x01\x008\x00D*\x04\x1c&\x00r\x01\x02*<\x80\x01\x02,\x00\x10\b.\x04\x18,\x00\x020\x00 \x042\x040.\x00h4\x04\x002\x00\x10\x00\x026\x00\x10\b8\x04\x186\x00\x02:\x00 \x04<\x04:8\x00h>\x04\x02<\x00\x10\x00B@\x044>\x00TB\x02@\x00r\x01\x02B^V\x02D\x00\x02\x04F\x04\x18D\x00z\x18\x02F\x00p\x01\x00\"\x00\x16H\x044>\x00\"J\x02H\x00\x02L\x00\x0f\x12N\x04JL\x00\x02P\x00~\x12R\x04NP\x00\x1aT\x044R\x00\x02V\x00\xfe\x03\x12X\x04TV\x00\x02Z\x00~\x12\\\x04NZ\x00\x1a^\x04>\\\x00\x02`\x00\xfe\x03\x12b\x04^`\x00\x06d\x04Xb\x00z\x16\x02d\x00p\x01\x00\x8e\x01\x00\x02f\x00\x10hh\x04\x00f\x00\b\x00\x02j\x00\x10hl\x04\x02j\x00\b\x00\x06n\x04hl\x00z\x16\x02n\x00p\x01\x00\x8e\x01\x00\x02p\x00\x00Fr\x04\x16p\x00t\x01\x02r\x00"},
 	{Encoded: "\x04\x06\x04\x02\x02\x06D\x04\x04\x02\x00\x00t\x01\x02\x04\x00"},
 	{Encoded: "\x04\x06\x04\x04\x04\x06N\x04\x04\x02\x00\x00t\x01\x02\x04\x00"},
 	{Encoded: "\x04 .\x04\x02\x02\x06\x02\x06\x04\x06\x04\x06\x06\x04\x06\x04\x02\x06\x02\x04\x00\xff\xff\xff\xff\xff\xff\xff\x1fF\x06\x04\x04\x02\x00r\x01\x02\x06\x06\x12\x02\b\x00\x80\x80\x80\x80\x80\x80\x80 F\n\x04\x02\b\x00r\x01\x02\n\f\x12:\f\x02\x02\x00N\x0e\x04\f\x00\x00t\x01\x02\x0e\x00\x02\x10\x00\x80\x80\x80\x80\x80\x80\x80\xe0\x87\x01P\x12\x04\x10\x00\x00r\x01\x02\x12\x18\x1c\x02\x14\x00\x02t\x01\x02\x14\x00\x02\x16\x00\xff\xff\xff\xff\xff\xff\xff\x9fxN\x18\x04\x16\x00\x00r\x01\x02\x18\"*6\x1a\x02\x00\x00<\x1c\x02\x1a\x00D\x1e\x04\x02\x1c\x00t\x01\x02\x1e\x00\x02\x14\x00\x00t\x01\x02\x14\x00"},
 	{Encoded: "\x04 .\x02\x04\x02\x06\x02\x06\x04\x06\x04\x06\x06\x04\x06\x04\x02\x06\x02\x04\x00\xff\xff\xff\xff\xff\xff\xff\x1fF\x06\x04\x04\x00\x00r\x01\x02\x06\x06\x12\x02\b\x00\x80\x80\x80\x80\x80\x80\x80 F\n\x04\x00\b\x00r\x01\x02\n\f\x12:\f\x02\x00\x00N\x0e\x04\x02\f\x00t\x01\x02\x0e\x00\x02\x10\x00\xff\xff\xff\xff\xff\xff\xff\x9fxN\x12\x04\x02\x10\x00r\x01\x02\x12\x18\x1c\x02\x14\x00\x02t\x01\x02\x14\x00\x02\x16\x00\x80\x80\x80\x80\x80\x80\x80\xe0\x87\x01N\x18\x04\x02\x16\x00r\x01\x02\x18\"*4\x1a\x02\x02\x00<\x1c\x02\x1a\x00D\x1e\x04\x1c\x00\x00t\x01\x02\x1e\x00\x02\x14\x00\x00t\x01\x02\x14\x00"},
-	{Encoded: "\x04\n\b\n\n\x02\x02\x06n\x04\x04\x02\x00$\x02\x06\x00\x00D\b\x04\x04\x06\x00t\x01\x02\b\x00"},
+	{Encoded: "\x04t\x94\x01\n\n\x02\x02\x02\x02\x02\x06\x02\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x02\x04\x00\x10h\x06\x04\x02\x04\x00\b\x00\x02\b\x00\x10h\n\x04\x00\b\x00\b\x00z\f\x02\x06\x00D\x0e\x04\x06\n\x00r\x01\x02\x0e\x0e\x12z\f\x02\n\x00p\x01\x00\x12\x00\x02\x10\x00\x80\x04D\x12\x04\x10\f\x00r\x01\x02\x12\x18\x1en\x14\x04\x02\x00$z\x16\x02\x14\x00p\x01\x00\x8e\x01\x00\x02\x18\x00\x00p\x01\x00\"\x00\x02\x1a\x00\x10\b\x1c\x04\x18\x1a\x00\x02\x1e\x00\x10h \x04\x02\x1e\x00\b\x00\x02\"\x00\x10h$\x04\x00\"\x00\b\x00z&\x02 \x00D(\x04$ \x00r\x01\x02(48z&\x02$\x00p\x01\x008\x00D*\x04\x1c&\x00r\x01\x02*<\x80\x01\x02,\x00\x10\b.\x04\x18,\x00\x020\x00 \x042\x040.\x00h4\x04\x022\x00\x10\x00\x026\x00\x10\b8\x04\x186\x00\x02:\x00 \x04<\x04:8\x00h>\x04\x00<\x00\x10\x00B@\x044>\x00TB\x02@\x00r\x01\x02B^V\x02D\x00\x02\x04F\x04\x18D\x00z\x18\x02F\x00p\x01\x00\"\x00\x16H\x044>\x00\"J\x02H\x00\x02L\x00\x0f\x12N\x04JL\x00\x02P\x00~\x12R\x04NP\x00\x1aT\x044R\x00\x02V\x00\xfe\x03\x12X\x04TV\x00\x02Z\x00~\x12\\\x04NZ\x00\x1a^\x04>\\\x00\x02`\x00\xfe\x03\x12b\x04^`\x00\x06d\x04Xb\x00z\x16\x02d\x00p\x01\x00\x8e\x01\x00\x02f\x00\x10hh\x04\x02f\x00\b\x00\x02j\x00\x10hl\x04\x00j\x00\b\x00\x06n\x04hl\x00z\x16\x02n\x00p\x01\x00\x8e\x01\x00\x02p\x00\x00Dr\x04\x16p\x00t\x01\x02r\x00"},
 	{Encoded: "\x04\x04\x02\b\bv\x01\x04\x00\x02("},
 	{Encoded: "\x04\x06\x04\x02\x02\x06F\x04\x04\x02\x00\x00t\x01\x02\x04\x00"},
 	{Encoded: "\x04\x06\x04\x04\x04\x06P\x04\x04\x02\x00\x00t\x01\x02\x04\x00"},
 	{Encoded: "\x04 .\x04\x02\x02\x06\x02\x06\x04\x06\x04\x06\x06\x04\x06\x04\x02\x06\x02\x04\x00\xff\xff\xff\xff\xff\xff\xff\x1fF\x06\x04\x04\x02\x00r\x01\x02\x06\x06\x12\x02\b\x00\x80\x80\x80\x80\x80\x80\x80 F\n\x04\x02\b\x00r\x01\x02\n\f\x12:\f\x02\x02\x00P\x0e\x04\f\x00\x00t\x01\x02\x0e\x00\x02\x10\x00\x80\x80\x80\x80\x80\x80\x80\xe0\x87\x01P\x12\x04\x10\x00\x00r\x01\x02\x12\x18\x1c\x02\x14\x00\x02t\x01\x02\x14\x00\x02\x16\x00\xff\xff\xff\xff\xff\xff\xff\x9fxP\x18\x04\x16\x00\x00r\x01\x02\x18\"*4\x1a\x02\x00\x00<\x1c\x02\x1a\x00F\x1e\x04\x02\x1c\x00t\x01\x02\x1e\x00\x02\x14\x00\x00t\x01\x02\x14\x00"},
 	{Encoded: "\x04 .\x02\x04\x02\x06\x02\x06\x04\x06\x04\x06\x06\x04\x06\x04\x02\x06\x02\x04\x00\xff\xff\xff\xff\xff\xff\xff\x1fF\x06\x04\x04\x00\x00r\x01\x02\x06\x06\x12\x02\b\x00\x80\x80\x80\x80\x80\x80\x80 F\n\x04\x00\b\x00r\x01\x02\n\f\x12:\f\x02\x00\x00P\x0e\x04\x02\f\x00t\x01\x02\x0e\x00\x02\x10\x00\xff\xff\xff\xff\xff\xff\xff\x9fxP\x12\x04\x02\x10\x00r\x01\x02\x12\x18\x1c\x02\x14\x00\x02t\x01\x02\x14\x00\x02\x16\x00\x80\x80\x80\x80\x80\x80\x80\xe0\x87\x01N\x18\x04\x02\x16\x00r\x01\x02\x18\"*6\x1a\x02\x02\x00<\x1c\x02\x1a\x00F\x1e\x04\x1c\x00\x00t\x01\x02\x1e\x00\x02\x14\x00\x00t\x01\x02\x14\x00"},
-	{Encoded: "\x04\n\b\n\n\x02\x02\x06n\x04\x04\x02\x00$\x02\x06\x00\x00F\b\x04\x04\x06\x00t\x01\x02\b\x00"},
+	{Encoded: "\x04t\x94\x01\n\n\x02\x02\x02\x02\x02\x06\x02\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x02\x04\x00\x10h\x06\x04\x02\x04\x00\b\x00\x02\b\x00\x10h\n\x04\x00\b\x00\b\x00z\f\x02\x06\x00D\x0e\x04\x06\n\x00r\x01\x02\x0e\x0e\x12z\f\x02\n\x00p\x01\x00\x12\x00\x02\x10\x00\x80\x04D\x12\x04\x10\f\x00r\x01\x02\x12\x18\x1en\x14\x04\x02\x00$z\x16\x02\x14\x00p\x01\x00\x8e\x01\x00\x02\x18\x00\x00p\x01\x00\"\x00\x02\x1a\x00\x10\b\x1c\x04\x18\x1a\x00\x02\x1e\x00\x10h \x04\x02\x1e\x00\b\x00\x02\"\x00\x10h$\x04\x00\"\x00\b\x00z&\x02 \x00D(\x04$ \x00r\x01\x02(48z&\x02$\x00p\x01\x008\x00D*\x04\x1c&\x00r\x01\x02*<\x80\x01\x02,\x00\x10\b.\x04\x18,\x00\x020\x00 \x042\x040.\x00h4\x04\x022\x00\x10\x00\x026\x00\x10\b8\x04\x186\x00\x02:\x00 \x04<\x04:8\x00h>\x04\x00<\x00\x10\x00B@\x044>\x00TB\x02@\x00r\x01\x02B^V\x02D\x00\x02\x04F\x04\x18D\x00z\x18\x02F\x00p\x01\x00\"\x00\x16H\x044>\x00\"J\x02H\x00\x02L\x00\x0f\x12N\x04JL\x00\x02P\x00~\x12R\x04NP\x00\x1aT\x044R\x00\x02V\x00\xfe\x03\x12X\x04TV\x00\x02Z\x00~\x12\\\x04NZ\x00\x1a^\x04>\\\x00\x02`\x00\xfe\x03\x12b\x04^`\x00\x06d\x04Xb\x00z\x16\x02d\x00p\x01\x00\x8e\x01\x00\x02f\x00\x10hh\x04\x02f\x00\b\x00\x02j\x00\x10hl\x04\x00j\x00\b\x00\x06n\x04hl\x00z\x16\x02n\x00p\x01\x00\x8e\x01\x00\x02p\x00\x00Fr\x04\x16p\x00t\x01\x02r\x00"},
 	{Encoded: "\x04&>\b\b\x06\x06\x06\n\x02\x02\x02\x06\n\x02\x02\x02\x02\x02\x06\x06\bR\x04\x02\x00\xf3\xff\xff\xff\xff\xff\xff\xff\x7fr\x01\x02\x04\x04<R\x06\x02\x02\xf3\xff\xff\xff\xff\xff\xff\xff\x7fr\x01\x02\x06\b<R\b\x02\x00\br\x01\x02\b\f\x16f\n\x02\x00\x00\x02\f\x00\x10h\x0e\x04\n\f\x00\b\x00z\x10\x02\x0e\x00p\x01\x00\x1a\x00\x02\x10\x00@p\x01\x00\x1a\x00R\x12\x02\x02\br\x01\x02\x12\x1e(f\x14\x02\x02\x00\x02\x16\x00\x10h\x18\x04\x14\x16\x00\b\x00z\x1a\x02\x18\x00p\x01\x00,\x00\x02\x1a\x00@p\x01\x00,\x00\x04\x1c\x04\x10\x1a\x00\x02\x1e\x00\x80\x80\x10F \x04\x1c\x1e\x00r\x01\x02 84n\"\x04\x00\x02*r\x01\x02\"8<n$\x04\x00\x02,t\x01\x02$\x00|\x01\x00\x00"},
 	{Encoded: "\x00\n\x12\b\x06\x06\n\bn\x00\x00.R\x02\x02\x00\x80\x80\x80\x80\x80\x80\x80\x01r\x01\x02\x02\x06\n\x02\x04\x00\x00t\x01\x04\x00\x04\x00f\x06\x02\x00\x00\\\b\x02\x06\x04\x02\x04\x00\x02t\x01\x04\b\x04\x00"},
 	{Encoded: "\x02\x9c\x01\xd6\x01\n\x02\x06\n\n\x06\x06\x02\n\x02\n\x02\x02\x02\x02\x02\x06\x06\x02\n\x02\x02\x02\x02\x06\x02\x02\x02\x02\b\x06\x02\x02\x02\x02\x06\x02\x02\x02\x02\x02\x02\b\x06\x02\x02\x02\x06\x02\x02\x02\x02\x02\x02\b\x06\x02\b\x02\x02\x06\x02\x02\x02\x02\b\x06\x02\x02\x06\x02\n\n\x06\x02\x02\x02\x02\x02\x02\x00\b\x80\x01\x04\x00\x00r\x01\x02\x04\x12\x06n\x06\x02\x02\x1e\x02\b\x00\x00B\n\x04\x06\b\x00r\x01\x02\n\x12\x0e\x82\x01\f\x02\x06\x00r\x01\x02\f,\x12\x02\x0e\x00 h\x10\x04\x00\x0e\b\b\x00\x02\x12\x00\bh\x14\x04\x10\x12\x04\b\x00\x02\x16\x00\x80\x02\x02\x18\x00\x10h\x1a\x04\x14\x18\x00\b\x00\x12\x1c\x04\x1a\x16\x00\x02\x1e\x00\x00B \x04\x1c\x1e\x00T\"\x02 \x00r\x01\x02\"*,|\x01\x00\x00\x02$\x00(h&\x04\x00$\b\b\x00\x02(\x00\x10h*\x04\x00(\n\b\x00\x02,\x00\bh.\x04&,\x00\b\x00D0\x04*.\x00r\x01\x020<R\x022\x00\x02\x044\x04*2\x00\x026\x00\x10\b8\x0446\x00h:\x04&8\f\x10\x00R<\x02:\x80\x80\x80\x80\x80\x80\x80\x01r\x01\x02<RJ\x02>\x00\x02\x04@\x04*>\x00zB\x02@\x00p\x01\x00\x9c\x01\x00\x02D\x00\x00DF\x04D*\x00r\x01\x02FX\x98\x01\x02H\x00\x02\x06J\x04*H\x00\x02L\x00\x02\x04N\x04JL\x00\x02P\x00\x10\bR\x04NP\x00hT\x04&R\f\x10\x00RV\x02T\x80\x80\x80\x80\x80\x80\x80\x01r\x01\x02Vj\x94\x01\x02X\x00\x02\x06Z\x04*X\x00\x02\\\x00\x00D^\x04\\Z\x00r\x01\x02^t\x90\x01\x02`\x00\x02\x06b\x04Z`\x00\x02d\x00\x02\x04f\x04bd\x00\x02h\x00\x10\bj\x04fh\x00hl\x04&j\f\x10\x00Rn\x02l\x80\x80\x80\x80\x80\x80\x80\x01r\x01\x02n\x86\x01\x8c\x01np\x02\x000Vr\x02p\x00t\x01\x02r\x00zB\x02Z\x00p\x01\x00\x9c\x01\x00zB\x02Z\x00p\x01\x00\x9c\x01\x00zB\x02*\x00p\x01\x00\x9c\x01\x00zB\x02*\x00p\x01\x00\x9c\x01\x00\x02t\x00\bhv\x04&t\x00\b\x00Dx\x04Bv\x00r\x01\x02x\xa4\x01\xb2\x01\x02z\x00\x02\x04|\x04Bz\x00\x02~\x00\x10\b\x80\x01\x04|~\x00h\x82\x01\x04&\x80\x01\f\x10\x00R\x84\x01\x02\x82\x01\x80\x80\x80\x80\x80\x80\x80\x01r\x01\x02\x84\x01\xb2\x01\xc4\x01\x02\x86\x01\x00\bh\x88\x01\x04&\x86\x01\x00\b\x00B\x8a\x01\x04B\x88\x01\x00r\x01\x02\x8a\x01\xba\x01\xca\x01\x02\x8c\x01\x008h\x8e\x01\x04\x00\x8c\x01\b\b\x00\x02\x90\x01\x00\x00B\x92\x01\x04\x8e\x01\x90\x01\x00r\x01\x02\x92\x01\xca\x01\xc4\x01n\x94\x01\x02\x000Vr\x02\x94\x01\x00t\x01\x02r\x00\x02\x96\x01\x00\xfe\xff\xff\xff\x1f\x12\x98\x01\x04B\x96\x01\x00\x02\x9a\x01\x00\x10j\x01\x06\x00\x9a\x01\x98\x01\n\b\x00Vr\x02B\x00t\x01\x02r\x00"},
@@ -1446,6 +1455,8 @@ var graphs = [...]interp.Graph{
 	{Encoded: "\x00HR\x02\b\n\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x04\x04\x04\b\x02\x00\x00\x0en\x02\x02\x00\x1af\x04\x02\x02\x00\x02\x06\x00\x10h\b\x04\x04\x06 \x10\x00\x02\n\x00 h\f\x04\x04\n \x10\x00\x02\x0e\x000h\x10\x04\x04\x0e \x10\x00\x16\x12\x04\x10\b\x00\x02\x14\x00@h\x16\x04\x04\x14 \x10\x00\x16\x18\x04\x16\f\x00\x16\x1a\x04\b\x18\x00\x02\x1c\x00\x10j\x01\x06\x04\x1c\x1a \x10\x00\x16\x1e\x04\f\x12\x00\x02 \x00 j\x01\x06\x04 \x1e \x10\x00\x02\"\x00\"\x18$\x04\f\"\x00\x16&\x04\x12$\x00\x02(\x000j\x01\x06\x04(& \x10\x00\x02*\x00Z\x1e,\x04\x18*\x00\x02.\x00@j\x01\x06\x04., \x10\x00\x020\x00\n\b2\x04\f0\x00\x024\x00\x0e\x1e6\x0424\x00\x028\x00\x12\b:\x0468\x00\x02<\x00\x16\x1a>\x04:<\x00:@\x02>\x00\x02B\x00\x80\x80\x80\x80\x80\x80\x80\xa0y*D\x04@B\x00ZF\x02D\x00t\x01\x02F\x00"},
 	{Encoded: "\x02`v\x02\x02\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x02\x02\b\n\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x02\b\x02\x02\x00\x02D\x04\x04\x00\x02\x00r\x01\x02\x04\x06\b|\x01\x00\x00\x06\x06\x04\x00\x02\x00\x02\b\x00\x02\x14\n\x04\x06\b\x00 \f\x02\n\x00\x02\x0e\x00~\x12\x10\x04\f\x0e\x00\x02\x12\x00\x01\x1a\x14\x04\x12\x10\x00\x02\x16\x00\x00B\x18\x04\x06\x16\x00r\x01\x02\x18\x1e\"\x02\x1a\x00\x00p\x01\x00&\x00z\x1a\x02\x14\x00p\x01\x00&\x00\x02\x1c\x00\x0en\x1e\x02\x1c\x1af \x02\x1e\x00\x02\"\x00\x10h$\x04 \" \x10\x00\x02&\x00 h(\x04 & \x10\x00\x02*\x000h,\x04 * \x10\x00\x16.\x04,$\x00\x020\x00@h2\x04 0 \x10\x00\x164\x042(\x00\x166\x04$4\x00\x028\x00\x10j\x01\x06 86 \x10\x00\x16:\x04(.\x00\x02<\x00 j\x01\x06 <: \x10\x00\x02>\x00\"\x18@\x04(>\x00\x16B\x04.@\x00\x02D\x000j\x01\x06 DB \x10\x00\x02F\x00Z\x1eH\x044F\x00\x02J\x00@j\x01\x06 JH \x10\x00\x02L\x00\n\bN\x04(L\x00\x02P\x00\x0e\x1eR\x04NP\x00\x02T\x00\x12\bV\x04RT\x00\x12X\x04V\x1a\x00JZ\x04X\x06\x00r\x01\x02Zp&\x04\\\x04\x02X\x00V^\x02\\\x00t\x01\x02^\x00"},
 	{Encoded: "\x04`t\x02\x02\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x02\x02\b\n\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x02\bD\x04\x04\x02\x00\x00r\x01\x02\x04\x04\x06|\x01\x00\x00\x06\x06\x04\x02\x00\x00\x02\b\x00\x02\x14\n\x04\x06\b\x00 \f\x02\n\x00\x02\x0e\x00~\x12\x10\x04\f\x0e\x00\x02\x12\x00\x01\x1a\x14\x04\x12\x10\x00\x02\x16\x00\x00B\x18\x04\x06\x16\x00r\x01\x02\x18\x1c \x02\x1a\x00\x00p\x01\x00$\x00z\x1a\x02\x14\x00p\x01\x00$\x00\x02\x1c\x00\x0en\x1e\x02\x1c\x1af \x02\x1e\x00\x02\"\x00\x10h$\x04 \" \x10\x00\x02&\x00 h(\x04 & \x10\x00\x02*\x000h,\x04 * \x10\x00\x16.\x04,$\x00\x020\x00@h2\x04 0 \x10\x00\x164\x042(\x00\x166\x04$4\x00\x028\x00\x10j\x01\x06 86 \x10\x00\x16:\x04(.\x00\x02<\x00 j\x01\x06 <: \x10\x00\x02>\x00\"\x18@\x04(>\x00\x16B\x04.@\x00\x02D\x000j\x01\x06 DB \x10\x00\x02F\x00Z\x1eH\x044F\x00\x02J\x00@j\x01\x06 JH \x10\x00\x02L\x00\n\bN\x04(L\x00\x02P\x00\x0e\x1eR\x04NP\x00\x02T\x00\x12\bV\x04RT\x00\x12X\x04V\x1a\x00JZ\x04X\x06\x00r\x01\x02Zn$\x04\\\x04\x00X\x00V^\x02\\\x00t\x01\x02^\x00"},
+	{Encoded: "\x02\xe2\x01\x98\x02\n\x02\x02\x02\x06\x02\x02\x02\x02\x02\x02\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\b\x02\x06\x02\x02\x02\x02\x02\x06\x06\x02\b\n\n\x02\x02\x02\x02\x02\x02\x02\x02\x02\b\n\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\n\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x10h\x04\x04\x00\x02\x00\b\x00\x02\x06\x00\x80\x01D\b\x04\x06\x04\x00r\x01\x02\b\n\f|\x01\x00\x00\x02\n\x00\x10h\f\x04\x00\n\x00\b\x00\x02\x0e\x00\x00\x02\x10\x00 p\x01\x00\x16\x00\x02\x12\x00 \x04\x14\x04\x12\f\x00D\x16\x04\x10\x14\x00r\x01\x02\x16\x1eLh\x18\x04\x00\x10\x00\x10\x00\x02\x1a\x00\xfe\xfd\xfb\xf7\xef\u07ff\xff\xfe\x01\x12\x1c\x04\x18\x1a\x00\x02\x1e\x00\xfe\xfc\xf9\xf3\xe7\u03df\xbf~\x04 \x04\x1c\x1e\x00\x02\"\x00\xb4\xe8\u0421\u00c6\x8d\x9a4\x06$\x04 \"\x00\x02&\x00\x01\x16(\x04$&\x00\x12*\x04 (\x00\x02,\x00\x01\x16.\x04\x18,\x00\x120\x04*.\x00\x022\x00\xff\xfd\xfb\xf7\xef\u07ff\xff\xfe\x01\x124\x0402\x00\x026\x00\x04\x1a8\x0446\x00\x14:\x04\x0e8\x00\x02<\x00\x10\x04>\x04\x10<\x00z\x0e\x02:\x00z\x10\x02>\x00p\x01\x00\x16\x00\x02@\x00\x00BB\x04\x0e@\x00r\x01\x02BRV\\D\x02\x00\x04t\x01\x02D\x00\x02F\x00\x02BH\x04\fF\x00r\x01\x02H\\\x94\x01\x02J\x00\x00hL\x04\x00J\x00\b\x00\x02N\x00\x80 \x12P\x04LN\x00\x02R\x00\x00BT\x04PR\x00TV\x02T\x00r\x01\x02Vlv\x02X\x00 hZ\x04\x00X\x00\x10\x00f\\\x02Z\x00z^\x02\\\x00p\x01\x00z\x00z^\x02\x00\x00p\x01\x00z\x00\x02`\x00 hb\x04^`\x00\x02\x00\x02d\x00\xfe\x03\x12f\x04\x0ed\x00\x16h\x04bf\x00\x02j\x000\bl\x04hj\x00\x02n\x00\xd0\x02\x04p\x04nl\x00Xr\x02p\x00ft\x02r\x00\\D\x02t\x04t\x01\x02D\x00\x02v\x00\x10\x04x\x04v\f\x00\x02z\x00\x10\x04|\x04xz\x00\x02~\x00\x02\x06\x80\x01\x04|~\x00\x02\x82\x01\x00\x0f\x12\x84\x01\x04\x80\x01\x82\x01\x00\x02\x86\x01\x00\x10\x04\x88\x01\x04\x84\x01\x86\x01\x00l\x8a\x01\x02\x88\x01\x00\x02\x8c\x01\x00\x84\x10\x02\x8e\x01\x00\xfe\xff\xff\xff\x1f\x12\x90\x01\x04x\x8e\x01\x00\x02\x92\x01\x00\x00j\x01\x06\x8a\x01\x92\x01\x8c\x01\x02\b\x00\x02\x94\x01\x00\bj\x01\x06\x8a\x01\x94\x01\x90\x01\x00\b\x00\x02\x96\x01\x00\x10\x04\x98\x01\x04\f\x96\x01\x00\x02\x9a\x01\x00\x02\x06\x9c\x01\x04\x98\x01\x9a\x01\x00\x02\x9e\x01\x00\x0f\x12\xa0\x01\x04\x9c\x01\x9e\x01\x00\x02\xa2\x01\x00\x10\x04\xa4\x01\x04\xa2\x01\xa0\x01\x00\x02\xa6\x01\x00\x00j\x01\x06\x8a\x01\xa4\x01\xa6\x01\x00\x10\x00\x02\xa8\x01\x00\xfe\xff\xff\xff\x1f\x12\xaa\x01\x04\f\xa8\x01\x00\x02\xac\x01\x00\x10j\x01\x06\x8a\x01\xac\x01\xaa\x01\x00\b\x00\x02\xae\x01\x00\x18\x02\xb0\x01\x00\x00j\x01\x06\x8a\x01\xae\x01\xb0\x01\x00\b\x00\x02\xb2\x01\x00 p\x01\x00\xde\x01\x00\x02\xb4\x01\x00 \x04\xb6\x01\x04\xb4\x01\f\x00D\xb8\x01\x04\xb2\x01\xb6\x01\x00r\x01\x02\xb8\x01\xe6\x01\x94\x02h\xba\x01\x04\x00\xb2\x01\x00\x10\x00\x02\xbc\x01\x00\xfe\xfd\xfb\xf7\xef\u07ff\xff\xfe\x01\x12\xbe\x01\x04\xba\x01\xbc\x01\x00\x02\xc0\x01\x00\xfe\xfc\xf9\xf3\xe7\u03df\xbf~\x04\xc2\x01\x04\xbe\x01\xc0\x01\x00\x02\xc4\x01\x00\xb4\xe8\u0421\u00c6\x8d\x9a4\x06\xc6\x01\x04\xc2\x01\xc4\x01\x00\x02\xc8\x01\x00\x01\x16\xca\x01\x04\xc6\x01\xc8\x01\x00\x12\xcc\x01\x04\xc2\x01\xca\x01\x00\x02\xce\x01\x00\x01\x16\xd0\x01\x04\xba\x01\xce\x01\x00\x12\xd2\x01\x04\xcc\x01\xd0\x01\x00\x02\xd4\x01\x00\xff\xfd\xfb\xf7\xef\u07ff\xff\xfe\x01\x12\xd6\x01\x04\xd2\x01\xd4\x01\x00\x02\xd8\x01\x00\x04\x1a\xda\x01\x04\xd6\x01\xd8\x01\x00\x16\xdc\x01\x04\xba\x01\xda\x01\x00j\x01\x06\x8a\x01\xb2\x01\xdc\x01\x00\x10\x00\x02\xde\x01\x00\x10\x04\xe0\x01\x04\xb2\x01\xde\x01\x00z\xb2\x01\x02\xe0\x01\x00p\x01\x00\xde\x01\x00\\D\x02\x8a\x01\x04t\x01\x02D\x00"},
+	{Encoded: "\x02\xe2\x01\x98\x02\n\x02\x02\x02\x06\x02\x02\x02\x02\x02\x02\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\b\x02\x06\x02\x02\x02\x02\x02\x06\x06\x02\b\n\n\x02\x02\x02\x02\x02\x02\x02\x02\x02\b\n\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\n\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x06\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x10h\x04\x04\x00\x02\x00\b\x00\x02\x06\x00\x80\x01D\b\x04\x06\x04\x00r\x01\x02\b\n\f|\x01\x00\x00\x02\n\x00\x10h\f\x04\x00\n\x00\b\x00\x02\x0e\x00\x00\x02\x10\x00 p\x01\x00\x16\x00\x02\x12\x00 \x04\x14\x04\x12\f\x00D\x16\x04\x10\x14\x00r\x01\x02\x16\x1eLh\x18\x04\x00\x10\x00\x10\x00\x02\x1a\x00\xfe\xfd\xfb\xf7\xef\u07ff\xff\xfe\x01\x12\x1c\x04\x18\x1a\x00\x02\x1e\x00\xbe\xfc\xf8\xf1\xe3\u01cf\x9f>\x04 \x04\x1c\x1e\x00\x02\"\x00\xb4\xe8\u0421\u00c6\x8d\x9a4\x06$\x04 \"\x00\x02&\x00\x01\x16(\x04$&\x00\x12*\x04 (\x00\x02,\x00\x01\x16.\x04\x18,\x00\x120\x04*.\x00\x022\x00\xff\xfd\xfb\xf7\xef\u07ff\xff\xfe\x01\x124\x0402\x00\x026\x00\x04\x1a8\x0446\x00\x14:\x04\x0e8\x00\x02<\x00\x10\x04>\x04\x10<\x00z\x0e\x02:\x00z\x10\x02>\x00p\x01\x00\x16\x00\x02@\x00\x00BB\x04\x0e@\x00r\x01\x02BRV\\D\x02\x00\x04t\x01\x02D\x00\x02F\x00\x02BH\x04\fF\x00r\x01\x02H\\\x94\x01\x02J\x00\x00hL\x04\x00J\x00\b\x00\x02N\x00\x80 \x12P\x04LN\x00\x02R\x00\x00BT\x04PR\x00TV\x02T\x00r\x01\x02Vlv\x02X\x00 hZ\x04\x00X\x00\x10\x00f\\\x02Z\x00z^\x02\\\x00p\x01\x00z\x00z^\x02\x00\x00p\x01\x00z\x00\x02`\x00 hb\x04^`\x00\x02\x00\x02d\x00\xfe\x03\x12f\x04\x0ed\x00\x16h\x04bf\x00\x02j\x000\bl\x04hj\x00\x02n\x00\xd0\x02\x04p\x04nl\x00Xr\x02p\x00ft\x02r\x00\\D\x02t\x04t\x01\x02D\x00\x02v\x00\x10\x04x\x04v\f\x00\x02z\x00\x10\x04|\x04xz\x00\x02~\x00\x02\x06\x80\x01\x04|~\x00\x02\x82\x01\x00\x0f\x12\x84\x01\x04\x80\x01\x82\x01\x00\x02\x86\x01\x00\x10\x04\x88\x01\x04\x84\x01\x86\x01\x00l\x8a\x01\x02\x88\x01\x00\x02\x8c\x01\x00\x84\x10\x02\x8e\x01\x00\xfe\xff\xff\xff\x1f\x12\x90\x01\x04x\x8e\x01\x00\x02\x92\x01\x00\x00j\x01\x06\x8a\x01\x92\x01\x8c\x01\x02\b\x00\x02\x94\x01\x00\bj\x01\x06\x8a\x01\x94\x01\x90\x01\x00\b\x00\x02\x96\x01\x00\x10\x04\x98\x01\x04\f\x96\x01\x00\x02\x9a\x01\x00\x02\x06\x9c\x01\x04\x98\x01\x9a\x01\x00\x02\x9e\x01\x00\x0f\x12\xa0\x01\x04\x9c\x01\x9e\x01\x00\x02\xa2\x01\x00\x10\x04\xa4\x01\x04\xa2\x01\xa0\x01\x00\x02\xa6\x01\x00\x00j\x01\x06\x8a\x01\xa4\x01\xa6\x01\x00\x10\x00\x02\xa8\x01\x00\xfe\xff\xff\xff\x1f\x12\xaa\x01\x04\f\xa8\x01\x00\x02\xac\x01\x00\x10j\x01\x06\x8a\x01\xac\x01\xaa\x01\x00\b\x00\x02\xae\x01\x00\x18\x02\xb0\x01\x00\x00j\x01\x06\x8a\x01\xae\x01\xb0\x01\x00\b\x00\x02\xb2\x01\x00 p\x01\x00\xde\x01\x00\x02\xb4\x01\x00 \x04\xb6\x01\x04\xb4\x01\f\x00D\xb8\x01\x04\xb2\x01\xb6\x01\x00r\x01\x02\xb8\x01\xe6\x01\x94\x02h\xba\x01\x04\x00\xb2\x01\x00\x10\x00\x02\xbc\x01\x00\xfe\xfd\xfb\xf7\xef\u07ff\xff\xfe\x01\x12\xbe\x01\x04\xba\x01\xbc\x01\x00\x02\xc0\x01\x00\xbe\xfc\xf8\xf1\xe3\u01cf\x9f>\x04\xc2\x01\x04\xbe\x01\xc0\x01\x00\x02\xc4\x01\x00\xb4\xe8\u0421\u00c6\x8d\x9a4\x06\xc6\x01\x04\xc2\x01\xc4\x01\x00\x02\xc8\x01\x00\x01\x16\xca\x01\x04\xc6\x01\xc8\x01\x00\x12\xcc\x01\x04\xc2\x01\xca\x01\x00\x02\xce\x01\x00\x01\x16\xd0\x01\x04\xba\x01\xce\x01\x00\x12\xd2\x01\x04\xcc\x01\xd0\x01\x00\x02\xd4\x01\x00\xff\xfd\xfb\xf7\xef\u07ff\xff\xfe\x01\x12\xd6\x01\x04\xd2\x01\xd4\x01\x00\x02\xd8\x01\x00\x04\x1a\xda\x01\x04\xd6\x01\xd8\x01\x00\x16\xdc\x01\x04\xba\x01\xda\x01\x00j\x01\x06\x8a\x01\xb2\x01\xdc\x01\x00\x10\x00\x02\xde\x01\x00\x10\x04\xe0\x01\x04\xb2\x01\xde\x01\x00z\xb2\x01\x02\xe0\x01\x00p\x01\x00\xde\x01\x00\\D\x02\x8a\x01\x04t\x01\x02D\x00"},
 	{Encoded: "\x02&2\n\x02\x02\x02\x06\x02\x02\x02\x02\x02\x06\x06\x02\b\n\n\x02\x02\b\x02\x02\x00\x00\x02\x04\x00\x10h\x06\x04\x00\x04\x00\b\x00J\b\x04\x06\x02\x00r\x01\x02\b\n\f|\x01\x00\x00\x02\n\x00\x00h\f\x04\x00\n\x00\b\x00\x02\x0e\x00\x80 \x12\x10\x04\f\x0e\x00\x02\x12\x00\x00B\x14\x04\x10\x12\x00T\x16\x02\x14\x00r\x01\x02\x16\x1c&\x02\x18\x00 h\x1a\x04\x00\x18\x00\x10\x00f\x1c\x02\x1a\x00z\x1e\x02\x1c\x00p\x01\x00*\x00z\x1e\x02\x00\x00p\x01\x00*\x00\x02 \x00 h\"\x04\x1e \x00\x02\x00X$\x02\"\x00t\x01\x02$\x00"},
 	{Encoded: "\x040:\n\x02\x02\x02\x02\x02\x06\x02\x02\x02\x02\x02\x02\x02\x06\x06\x02\b\n\n\x02\x02\x02\b\x02\x04\x00\x02\x06\x06\x04\x02\x04\x00\x02\b\x00\x10h\n\x04\x00\b\x00\b\x00J\f\x04\n\x06\x00r\x01\x02\f\f\x0e|\x01\x00\x00\x02\x0e\x00\x02\x06\x10\x04\x02\x0e\x00\x02\x12\x00\x00h\x14\x04\x00\x12\x00\b\x00\x02\x16\x00\x80 \x12\x18\x04\x14\x16\x00\x02\x1a\x00\x00B\x1c\x04\x18\x1a\x00T\x1e\x02\x1c\x00r\x01\x02\x1e\",\x02 \x00 h\"\x04\x00 \x00\x10\x00f$\x02\"\x00z&\x02$\x00p\x01\x000\x00z&\x02\x00\x00p\x01\x000\x00\x02(\x00 \x04*\x04(\x10\x00h,\x04&*\x00\x02\x00X.\x02,\x00t\x01\x02.\x00"},
 	{Encoded: "\x04\f\x0e\n\x02\b\x02\x02\x06\x02\x04\x00\xff\xfd\xff\xff\x9f\xfe\xff\x04\x02\x06\x00\x10h\b\x04\x00\x06\x00\b\x00D\n\x04\b\x02\x00r\x01\x02\n\n\ft\x01\x02\x04\x00|\x01\x00\x00"},
@@ -1547,8 +1558,8 @@ func call17_eqAny(t *lang.Thread, a1 uint64, a2 uint64) uint64 {
 	return interp.From(eqAny(t, interp.To[lang.Value](a1), interp.To[lang.Value](a2)))
 }
 
-func call18_Compare(t *lang.Thread, a1 uint32, a2 uint32) int64 {
-	return int64(t.Compare(interp.ToRef[lang.String]((*interp.Machine)(t), a1), interp.ToRef[lang.String]((*interp.Machine)(t), a2)))
+func call18_CompareLong(t *lang.Thread, a1 uint32, a2 uint32) int64 {
+	return int64(t.CompareLong(interp.ToRef[lang.String]((*interp.Machine)(t), a1), interp.ToRef[lang.String]((*interp.Machine)(t), a2)))
 }
 
 func call19_orderAny(t *lang.Thread, a1 uint64, a2 uint64) uint64 {
@@ -1924,19 +1935,19 @@ var _ = [...]any{
 	getThroughGo, getThroughIndex, getVolatile, gtFloat, gtFloatInt, gtInt, gtIntFloat, gtString,
 	idivFloat, idivInt, insertLast, ipairs, isEmpty, isFunction, leFloat, leFloatInt,
 	leInt, leIntFloat, leString, lenAny, lenForeign, lenGoContainer, lenString, lenTable,
-	log, ltFloat, ltFloatInt, ltInt, ltIntFloat, ltString, match2, match3,
-	maxFloat, maxFloatInt, maxInt, maxIntFloat, minFloat, minFloatInt, minInt, minIntFloat,
-	modFloat, modInt, modfFloat, mulFloat, mulInt, negFloat, negInt, newData,
-	newTable, next1, next2, nextByCall, nextCode, nextElement, nextOfAny, nextPair,
-	not, noteSelfCall, orderAny, pairs, powFloat, randomUpTo, rawEqual, rawGetElement,
-	rawGetString, rawLen, rebase, removeLast, rest, resumable, reverseOrderAny, sameInt,
-	selectCount, selectFrom, selectNothing, setAny, setByHandler, setByIdentity, setElement, setFieldAny,
-	setFieldUncached, setFirstElement, setForeign, setFreshList, setGoMember, setHashedInt, setList, setMetatable,
-	setNew, setNextElement, setOtherKey, setOwn, setString, setUnchanged, setVolatile, shlFloat,
-	shlInt, shrFloat, shrInt, sin, sqrt, stringLen, stringToNumber, sub2,
-	sub3, subByte, subFloat, subInt, takeSelfCall, tan, test, toNumber,
-	toString, truth, typeBoolean, typeFunction, typeNil, typeNumber, typeString, typeTable,
-	unaryAny, unaryCached, unpackAll, unpackRange, yieldable,
+	log, lowerShort, ltFloat, ltFloatInt, ltInt, ltIntFloat, ltString, match2,
+	match3, maxFloat, maxFloatInt, maxInt, maxIntFloat, minFloat, minFloatInt, minInt,
+	minIntFloat, modFloat, modInt, modfFloat, mulFloat, mulInt, negFloat, negInt,
+	newData, newTable, next1, next2, nextByCall, nextCode, nextElement, nextOfAny,
+	nextPair, not, noteSelfCall, orderAny, pairs, powFloat, randomUpTo, rawEqual,
+	rawGetElement, rawGetString, rawLen, rebase, removeLast, rest, resumable, reverseOrderAny,
+	sameInt, selectCount, selectFrom, selectNothing, setAny, setByHandler, setByIdentity, setElement,
+	setFieldAny, setFieldUncached, setFirstElement, setForeign, setFreshList, setGoMember, setHashedInt, setList,
+	setMetatable, setNew, setNextElement, setOtherKey, setOwn, setString, setUnchanged, setVolatile,
+	shlFloat, shlInt, shrFloat, shrInt, sin, sqrt, stringLen, stringToNumber,
+	sub2, sub3, subByte, subFloat, subInt, takeSelfCall, tan, test,
+	toNumber, toString, truth, typeBoolean, typeFunction, typeNil, typeNumber, typeString,
+	typeTable, unaryAny, unaryCached, unpackAll, unpackRange, upperShort, yieldable,
 }
 
 func at8(p unsafe.Pointer, off int64) *uint8   { return (*uint8)(unsafe.Add(p, off)) }
@@ -10251,15 +10262,80 @@ execute:
 			}
 			a1 := uint32(x1)
 			{
-				var v2 int64
-				var v4 bool
+				var v3, v5, v6, v10, v11, v12, v14, v16, v18, v19, v23, v25, v26, v28, v30, v31, v35, v36, v37, v39, v41, v42, v44, v46, v47, v49, v50, v52, v54, v55 int64
+				var v7, v9, v20, v21, v32, v33, v57 bool
+				v3 = int64(*at32(base, int64(a0)+8))
+				v5 = int64(*at32(base, int64(a1)+8))
+				v6 = v3
+				v7 = v3 < v5
+				if !v7 {
+					goto l417_9
+				}
+				v6 = v5
+			l417_9:
+				v9 = 256 < v6
+				if !v9 {
+					goto l417_15
+				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
-				v2 = call18_Compare(t, a0, a1)
+				v10 = call18_CompareLong(t, a0, a1)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
-				v4 = v2 < 0
-				cond = v4
+				v11 = v10
+				goto l417_71
+			l417_15:
+				v12 = 0
+			l417_17:
+				v14 = v12 * 8
+				v16 = int64(*at32(base, int64(a0)+8))
+				v18 = int64(*at32(base, int64(a1)+8))
+				v19 = v16
+				v20 = v18 < v16
+				if !v20 {
+					goto l417_28
+				}
+				v19 = v18
+			l417_28:
+				v21 = v14 < v19
+				if !v21 {
+					goto l417_64
+				}
+				v23 = v12 * 8
+				v25 = 16 + v23
+				v26 = int64(*at64(base, int64(a0)+v25))
+				v28 = v12 * 8
+				v30 = 16 + v28
+				v31 = int64(*at64(base, int64(a1)+v30))
+				v32 = v26 == v31
+				v33 = !v32
+				if v33 {
+					goto l417_47
+				}
+				v35 = v12 + 1
+				v12 = v35
+				goto l417_17
+			l417_47:
+				v36 = v26 ^ v31
+				v37 = int64(bits.TrailingZeros64(uint64(v36)))
+				v39 = v37 & -8
+				v41 = v39 & 63
+				v42 = int64(uint64(v26) >> (uint64(v41) & 63))
+				v44 = v42 & 255
+				v46 = v39 & 63
+				v47 = int64(uint64(v31) >> (uint64(v46) & 63))
+				v49 = v47 & 255
+				v50 = v44 - v49
+				v11 = v50
+				goto l417_71
+			l417_64:
+				v52 = int64(*at32(base, int64(a0)+8))
+				v54 = int64(*at32(base, int64(a1)+8))
+				v55 = v52 - v54
+				v11 = v55
+			l417_71:
+				v57 = v11 < 0
+				cond = v57
 				goto l407
 			}
 		}
@@ -10517,15 +10593,80 @@ execute:
 			}
 			a1 := uint32(x1)
 			{
-				var v2 int64
-				var v4 bool
+				var v3, v5, v6, v10, v11, v12, v14, v16, v18, v19, v23, v25, v26, v28, v30, v31, v35, v36, v37, v39, v41, v42, v44, v46, v47, v49, v50, v52, v54, v55 int64
+				var v7, v9, v20, v21, v32, v33, v57 bool
+				v3 = int64(*at32(base, int64(a0)+8))
+				v5 = int64(*at32(base, int64(a1)+8))
+				v6 = v3
+				v7 = v3 < v5
+				if !v7 {
+					goto l432_9
+				}
+				v6 = v5
+			l432_9:
+				v9 = 256 < v6
+				if !v9 {
+					goto l432_15
+				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
-				v2 = call18_Compare(t, a0, a1)
+				v10 = call18_CompareLong(t, a0, a1)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
-				v4 = v2 < 0
-				cond = v4
+				v11 = v10
+				goto l432_71
+			l432_15:
+				v12 = 0
+			l432_17:
+				v14 = v12 * 8
+				v16 = int64(*at32(base, int64(a0)+8))
+				v18 = int64(*at32(base, int64(a1)+8))
+				v19 = v16
+				v20 = v18 < v16
+				if !v20 {
+					goto l432_28
+				}
+				v19 = v18
+			l432_28:
+				v21 = v14 < v19
+				if !v21 {
+					goto l432_64
+				}
+				v23 = v12 * 8
+				v25 = 16 + v23
+				v26 = int64(*at64(base, int64(a0)+v25))
+				v28 = v12 * 8
+				v30 = 16 + v28
+				v31 = int64(*at64(base, int64(a1)+v30))
+				v32 = v26 == v31
+				v33 = !v32
+				if v33 {
+					goto l432_47
+				}
+				v35 = v12 + 1
+				v12 = v35
+				goto l432_17
+			l432_47:
+				v36 = v26 ^ v31
+				v37 = int64(bits.TrailingZeros64(uint64(v36)))
+				v39 = v37 & -8
+				v41 = v39 & 63
+				v42 = int64(uint64(v26) >> (uint64(v41) & 63))
+				v44 = v42 & 255
+				v46 = v39 & 63
+				v47 = int64(uint64(v31) >> (uint64(v46) & 63))
+				v49 = v47 & 255
+				v50 = v44 - v49
+				v11 = v50
+				goto l432_71
+			l432_64:
+				v52 = int64(*at32(base, int64(a0)+8))
+				v54 = int64(*at32(base, int64(a1)+8))
+				v55 = v52 - v54
+				v11 = v55
+			l432_71:
+				v57 = v11 < 0
+				cond = v57
 				goto l422
 			}
 		}
@@ -10783,15 +10924,80 @@ execute:
 			}
 			a1 := uint32(x1)
 			{
-				var v2 int64
-				var v4 bool
+				var v3, v5, v6, v10, v11, v12, v14, v16, v18, v19, v23, v25, v26, v28, v30, v31, v35, v36, v37, v39, v41, v42, v44, v46, v47, v49, v50, v52, v54, v55 int64
+				var v7, v9, v20, v21, v32, v33, v57 bool
+				v3 = int64(*at32(base, int64(a0)+8))
+				v5 = int64(*at32(base, int64(a1)+8))
+				v6 = v3
+				v7 = v3 < v5
+				if !v7 {
+					goto l447_9
+				}
+				v6 = v5
+			l447_9:
+				v9 = 256 < v6
+				if !v9 {
+					goto l447_15
+				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
-				v2 = call18_Compare(t, a0, a1)
+				v10 = call18_CompareLong(t, a0, a1)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
-				v4 = v2 <= 0
-				cond = v4
+				v11 = v10
+				goto l447_71
+			l447_15:
+				v12 = 0
+			l447_17:
+				v14 = v12 * 8
+				v16 = int64(*at32(base, int64(a0)+8))
+				v18 = int64(*at32(base, int64(a1)+8))
+				v19 = v16
+				v20 = v18 < v16
+				if !v20 {
+					goto l447_28
+				}
+				v19 = v18
+			l447_28:
+				v21 = v14 < v19
+				if !v21 {
+					goto l447_64
+				}
+				v23 = v12 * 8
+				v25 = 16 + v23
+				v26 = int64(*at64(base, int64(a0)+v25))
+				v28 = v12 * 8
+				v30 = 16 + v28
+				v31 = int64(*at64(base, int64(a1)+v30))
+				v32 = v26 == v31
+				v33 = !v32
+				if v33 {
+					goto l447_47
+				}
+				v35 = v12 + 1
+				v12 = v35
+				goto l447_17
+			l447_47:
+				v36 = v26 ^ v31
+				v37 = int64(bits.TrailingZeros64(uint64(v36)))
+				v39 = v37 & -8
+				v41 = v39 & 63
+				v42 = int64(uint64(v26) >> (uint64(v41) & 63))
+				v44 = v42 & 255
+				v46 = v39 & 63
+				v47 = int64(uint64(v31) >> (uint64(v46) & 63))
+				v49 = v47 & 255
+				v50 = v44 - v49
+				v11 = v50
+				goto l447_71
+			l447_64:
+				v52 = int64(*at32(base, int64(a0)+8))
+				v54 = int64(*at32(base, int64(a1)+8))
+				v55 = v52 - v54
+				v11 = v55
+			l447_71:
+				v57 = v11 <= 0
+				cond = v57
 				goto l437
 			}
 		}
@@ -11049,15 +11255,80 @@ execute:
 			}
 			a1 := uint32(x1)
 			{
-				var v2 int64
-				var v4 bool
+				var v3, v5, v6, v10, v11, v12, v14, v16, v18, v19, v23, v25, v26, v28, v30, v31, v35, v36, v37, v39, v41, v42, v44, v46, v47, v49, v50, v52, v54, v55 int64
+				var v7, v9, v20, v21, v32, v33, v57 bool
+				v3 = int64(*at32(base, int64(a0)+8))
+				v5 = int64(*at32(base, int64(a1)+8))
+				v6 = v3
+				v7 = v3 < v5
+				if !v7 {
+					goto l462_9
+				}
+				v6 = v5
+			l462_9:
+				v9 = 256 < v6
+				if !v9 {
+					goto l462_15
+				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
-				v2 = call18_Compare(t, a0, a1)
+				v10 = call18_CompareLong(t, a0, a1)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
-				v4 = v2 <= 0
-				cond = v4
+				v11 = v10
+				goto l462_71
+			l462_15:
+				v12 = 0
+			l462_17:
+				v14 = v12 * 8
+				v16 = int64(*at32(base, int64(a0)+8))
+				v18 = int64(*at32(base, int64(a1)+8))
+				v19 = v16
+				v20 = v18 < v16
+				if !v20 {
+					goto l462_28
+				}
+				v19 = v18
+			l462_28:
+				v21 = v14 < v19
+				if !v21 {
+					goto l462_64
+				}
+				v23 = v12 * 8
+				v25 = 16 + v23
+				v26 = int64(*at64(base, int64(a0)+v25))
+				v28 = v12 * 8
+				v30 = 16 + v28
+				v31 = int64(*at64(base, int64(a1)+v30))
+				v32 = v26 == v31
+				v33 = !v32
+				if v33 {
+					goto l462_47
+				}
+				v35 = v12 + 1
+				v12 = v35
+				goto l462_17
+			l462_47:
+				v36 = v26 ^ v31
+				v37 = int64(bits.TrailingZeros64(uint64(v36)))
+				v39 = v37 & -8
+				v41 = v39 & 63
+				v42 = int64(uint64(v26) >> (uint64(v41) & 63))
+				v44 = v42 & 255
+				v46 = v39 & 63
+				v47 = int64(uint64(v31) >> (uint64(v46) & 63))
+				v49 = v47 & 255
+				v50 = v44 - v49
+				v11 = v50
+				goto l462_71
+			l462_64:
+				v52 = int64(*at32(base, int64(a0)+8))
+				v54 = int64(*at32(base, int64(a1)+8))
+				v55 = v52 - v54
+				v11 = v55
+			l462_71:
+				v57 = v11 <= 0
+				cond = v57
 				goto l452
 			}
 		}
@@ -11315,15 +11586,80 @@ execute:
 			}
 			a1 := uint32(x1)
 			{
-				var v2 int64
-				var v4 bool
+				var v3, v5, v6, v10, v11, v12, v14, v16, v18, v19, v23, v25, v26, v28, v30, v31, v35, v36, v37, v39, v41, v42, v44, v46, v47, v49, v50, v52, v54, v55 int64
+				var v7, v9, v20, v21, v32, v33, v57 bool
+				v3 = int64(*at32(base, int64(a1)+8))
+				v5 = int64(*at32(base, int64(a0)+8))
+				v6 = v3
+				v7 = v3 < v5
+				if !v7 {
+					goto l477_9
+				}
+				v6 = v5
+			l477_9:
+				v9 = 256 < v6
+				if !v9 {
+					goto l477_15
+				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
-				v2 = call18_Compare(t, a1, a0)
+				v10 = call18_CompareLong(t, a1, a0)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
-				v4 = v2 < 0
-				cond = v4
+				v11 = v10
+				goto l477_71
+			l477_15:
+				v12 = 0
+			l477_17:
+				v14 = v12 * 8
+				v16 = int64(*at32(base, int64(a1)+8))
+				v18 = int64(*at32(base, int64(a0)+8))
+				v19 = v16
+				v20 = v18 < v16
+				if !v20 {
+					goto l477_28
+				}
+				v19 = v18
+			l477_28:
+				v21 = v14 < v19
+				if !v21 {
+					goto l477_64
+				}
+				v23 = v12 * 8
+				v25 = 16 + v23
+				v26 = int64(*at64(base, int64(a1)+v25))
+				v28 = v12 * 8
+				v30 = 16 + v28
+				v31 = int64(*at64(base, int64(a0)+v30))
+				v32 = v26 == v31
+				v33 = !v32
+				if v33 {
+					goto l477_47
+				}
+				v35 = v12 + 1
+				v12 = v35
+				goto l477_17
+			l477_47:
+				v36 = v26 ^ v31
+				v37 = int64(bits.TrailingZeros64(uint64(v36)))
+				v39 = v37 & -8
+				v41 = v39 & 63
+				v42 = int64(uint64(v26) >> (uint64(v41) & 63))
+				v44 = v42 & 255
+				v46 = v39 & 63
+				v47 = int64(uint64(v31) >> (uint64(v46) & 63))
+				v49 = v47 & 255
+				v50 = v44 - v49
+				v11 = v50
+				goto l477_71
+			l477_64:
+				v52 = int64(*at32(base, int64(a1)+8))
+				v54 = int64(*at32(base, int64(a0)+8))
+				v55 = v52 - v54
+				v11 = v55
+			l477_71:
+				v57 = v11 < 0
+				cond = v57
 				goto l467
 			}
 		}
@@ -11544,15 +11880,80 @@ execute:
 			}
 			a1 := uint32(x1)
 			{
-				var v2 int64
-				var v4 bool
+				var v3, v5, v6, v10, v11, v12, v14, v16, v18, v19, v23, v25, v26, v28, v30, v31, v35, v36, v37, v39, v41, v42, v44, v46, v47, v49, v50, v52, v54, v55 int64
+				var v7, v9, v20, v21, v32, v33, v57 bool
+				v3 = int64(*at32(base, int64(a1)+8))
+				v5 = int64(*at32(base, int64(a0)+8))
+				v6 = v3
+				v7 = v3 < v5
+				if !v7 {
+					goto l489_9
+				}
+				v6 = v5
+			l489_9:
+				v9 = 256 < v6
+				if !v9 {
+					goto l489_15
+				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
-				v2 = call18_Compare(t, a1, a0)
+				v10 = call18_CompareLong(t, a1, a0)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
-				v4 = v2 < 0
-				cond = v4
+				v11 = v10
+				goto l489_71
+			l489_15:
+				v12 = 0
+			l489_17:
+				v14 = v12 * 8
+				v16 = int64(*at32(base, int64(a1)+8))
+				v18 = int64(*at32(base, int64(a0)+8))
+				v19 = v16
+				v20 = v18 < v16
+				if !v20 {
+					goto l489_28
+				}
+				v19 = v18
+			l489_28:
+				v21 = v14 < v19
+				if !v21 {
+					goto l489_64
+				}
+				v23 = v12 * 8
+				v25 = 16 + v23
+				v26 = int64(*at64(base, int64(a1)+v25))
+				v28 = v12 * 8
+				v30 = 16 + v28
+				v31 = int64(*at64(base, int64(a0)+v30))
+				v32 = v26 == v31
+				v33 = !v32
+				if v33 {
+					goto l489_47
+				}
+				v35 = v12 + 1
+				v12 = v35
+				goto l489_17
+			l489_47:
+				v36 = v26 ^ v31
+				v37 = int64(bits.TrailingZeros64(uint64(v36)))
+				v39 = v37 & -8
+				v41 = v39 & 63
+				v42 = int64(uint64(v26) >> (uint64(v41) & 63))
+				v44 = v42 & 255
+				v46 = v39 & 63
+				v47 = int64(uint64(v31) >> (uint64(v46) & 63))
+				v49 = v47 & 255
+				v50 = v44 - v49
+				v11 = v50
+				goto l489_71
+			l489_64:
+				v52 = int64(*at32(base, int64(a1)+8))
+				v54 = int64(*at32(base, int64(a0)+8))
+				v55 = v52 - v54
+				v11 = v55
+			l489_71:
+				v57 = v11 < 0
+				cond = v57
 				goto l479
 			}
 		}
@@ -11773,15 +12174,80 @@ execute:
 			}
 			a1 := uint32(x1)
 			{
-				var v2 int64
-				var v4 bool
+				var v3, v5, v6, v10, v11, v12, v14, v16, v18, v19, v23, v25, v26, v28, v30, v31, v35, v36, v37, v39, v41, v42, v44, v46, v47, v49, v50, v52, v54, v55 int64
+				var v7, v9, v20, v21, v32, v33, v57 bool
+				v3 = int64(*at32(base, int64(a1)+8))
+				v5 = int64(*at32(base, int64(a0)+8))
+				v6 = v3
+				v7 = v3 < v5
+				if !v7 {
+					goto l501_9
+				}
+				v6 = v5
+			l501_9:
+				v9 = 256 < v6
+				if !v9 {
+					goto l501_15
+				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
-				v2 = call18_Compare(t, a1, a0)
+				v10 = call18_CompareLong(t, a1, a0)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
-				v4 = v2 <= 0
-				cond = v4
+				v11 = v10
+				goto l501_71
+			l501_15:
+				v12 = 0
+			l501_17:
+				v14 = v12 * 8
+				v16 = int64(*at32(base, int64(a1)+8))
+				v18 = int64(*at32(base, int64(a0)+8))
+				v19 = v16
+				v20 = v18 < v16
+				if !v20 {
+					goto l501_28
+				}
+				v19 = v18
+			l501_28:
+				v21 = v14 < v19
+				if !v21 {
+					goto l501_64
+				}
+				v23 = v12 * 8
+				v25 = 16 + v23
+				v26 = int64(*at64(base, int64(a1)+v25))
+				v28 = v12 * 8
+				v30 = 16 + v28
+				v31 = int64(*at64(base, int64(a0)+v30))
+				v32 = v26 == v31
+				v33 = !v32
+				if v33 {
+					goto l501_47
+				}
+				v35 = v12 + 1
+				v12 = v35
+				goto l501_17
+			l501_47:
+				v36 = v26 ^ v31
+				v37 = int64(bits.TrailingZeros64(uint64(v36)))
+				v39 = v37 & -8
+				v41 = v39 & 63
+				v42 = int64(uint64(v26) >> (uint64(v41) & 63))
+				v44 = v42 & 255
+				v46 = v39 & 63
+				v47 = int64(uint64(v31) >> (uint64(v46) & 63))
+				v49 = v47 & 255
+				v50 = v44 - v49
+				v11 = v50
+				goto l501_71
+			l501_64:
+				v52 = int64(*at32(base, int64(a1)+8))
+				v54 = int64(*at32(base, int64(a0)+8))
+				v55 = v52 - v54
+				v11 = v55
+			l501_71:
+				v57 = v11 <= 0
+				cond = v57
 				goto l491
 			}
 		}
@@ -12002,15 +12468,80 @@ execute:
 			}
 			a1 := uint32(x1)
 			{
-				var v2 int64
-				var v4 bool
+				var v3, v5, v6, v10, v11, v12, v14, v16, v18, v19, v23, v25, v26, v28, v30, v31, v35, v36, v37, v39, v41, v42, v44, v46, v47, v49, v50, v52, v54, v55 int64
+				var v7, v9, v20, v21, v32, v33, v57 bool
+				v3 = int64(*at32(base, int64(a1)+8))
+				v5 = int64(*at32(base, int64(a0)+8))
+				v6 = v3
+				v7 = v3 < v5
+				if !v7 {
+					goto l513_9
+				}
+				v6 = v5
+			l513_9:
+				v9 = 256 < v6
+				if !v9 {
+					goto l513_15
+				}
 				*at32(fp, 0), *at32(base, -56) = offset(pc, base), offset(fp, base)
-				v2 = call18_Compare(t, a1, a0)
+				v10 = call18_CompareLong(t, a1, a0)
 				base = m.Base()
 				fp = unsafe.Add(base, *at32(base, -56))
 				pc = unsafe.Add(base, *at32(fp, 0))
-				v4 = v2 <= 0
-				cond = v4
+				v11 = v10
+				goto l513_71
+			l513_15:
+				v12 = 0
+			l513_17:
+				v14 = v12 * 8
+				v16 = int64(*at32(base, int64(a1)+8))
+				v18 = int64(*at32(base, int64(a0)+8))
+				v19 = v16
+				v20 = v18 < v16
+				if !v20 {
+					goto l513_28
+				}
+				v19 = v18
+			l513_28:
+				v21 = v14 < v19
+				if !v21 {
+					goto l513_64
+				}
+				v23 = v12 * 8
+				v25 = 16 + v23
+				v26 = int64(*at64(base, int64(a1)+v25))
+				v28 = v12 * 8
+				v30 = 16 + v28
+				v31 = int64(*at64(base, int64(a0)+v30))
+				v32 = v26 == v31
+				v33 = !v32
+				if v33 {
+					goto l513_47
+				}
+				v35 = v12 + 1
+				v12 = v35
+				goto l513_17
+			l513_47:
+				v36 = v26 ^ v31
+				v37 = int64(bits.TrailingZeros64(uint64(v36)))
+				v39 = v37 & -8
+				v41 = v39 & 63
+				v42 = int64(uint64(v26) >> (uint64(v41) & 63))
+				v44 = v42 & 255
+				v46 = v39 & 63
+				v47 = int64(uint64(v31) >> (uint64(v46) & 63))
+				v49 = v47 & 255
+				v50 = v44 - v49
+				v11 = v50
+				goto l513_71
+			l513_64:
+				v52 = int64(*at32(base, int64(a1)+8))
+				v54 = int64(*at32(base, int64(a0)+8))
+				v55 = v52 - v54
+				v11 = v55
+			l513_71:
+				v57 = v11 <= 0
+				cond = v57
 				goto l503
 			}
 		}
@@ -22468,25 +22999,6 @@ deliver:
 			var v2 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l825_6
-			}
-			v2 = uint32(acc)
-			v4 = uint64(*at64(base, int64(v2)+8))
-			*at64(fp, 8+8*int64(*at16(pc, 4))) = v4
-			pc = unsafe.Add(pc, 24)
-			goto dispatch
-		l825_6:
-			*at64(fp, 8+8*int64(*at16(pc, 4))) = acc
-			pc = unsafe.Add(pc, 24)
-			goto dispatch
-		}
-	case 25: // AddK
-		{
-			var v1 bool
-			var v4 uint64
-			var v2 uint32
-			v1 = (uint32(acc>>32) == 0xfffb0007)
-			if !v1 {
 				goto l827_6
 			}
 			v2 = uint32(acc)
@@ -22499,7 +23011,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 26: // Sub
+	case 25: // AddK
 		{
 			var v1 bool
 			var v4 uint64
@@ -22518,7 +23030,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 27: // SubK
+	case 26: // Sub
 		{
 			var v1 bool
 			var v4 uint64
@@ -22537,7 +23049,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 28: // Mul
+	case 27: // SubK
 		{
 			var v1 bool
 			var v4 uint64
@@ -22556,7 +23068,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 29: // MulK
+	case 28: // Mul
 		{
 			var v1 bool
 			var v4 uint64
@@ -22575,7 +23087,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 30: // Div
+	case 29: // MulK
 		{
 			var v1 bool
 			var v4 uint64
@@ -22594,7 +23106,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 31: // DivK
+	case 30: // Div
 		{
 			var v1 bool
 			var v4 uint64
@@ -22613,7 +23125,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 32: // IDiv
+	case 31: // DivK
 		{
 			var v1 bool
 			var v4 uint64
@@ -22632,7 +23144,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 33: // IDivK
+	case 32: // IDiv
 		{
 			var v1 bool
 			var v4 uint64
@@ -22651,7 +23163,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 34: // Mod
+	case 33: // IDivK
 		{
 			var v1 bool
 			var v4 uint64
@@ -22670,7 +23182,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 35: // ModK
+	case 34: // Mod
 		{
 			var v1 bool
 			var v4 uint64
@@ -22689,7 +23201,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 36: // Pow
+	case 35: // ModK
 		{
 			var v1 bool
 			var v4 uint64
@@ -22708,7 +23220,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 37: // PowK
+	case 36: // Pow
 		{
 			var v1 bool
 			var v4 uint64
@@ -22727,7 +23239,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 38: // Neg
+	case 37: // PowK
 		{
 			var v1 bool
 			var v4 uint64
@@ -22739,14 +23251,14 @@ deliver:
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v4
-			pc = unsafe.Add(pc, 16)
+			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		l853_6:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = acc
-			pc = unsafe.Add(pc, 16)
+			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 39: // BAnd
+	case 38: // Neg
 		{
 			var v1 bool
 			var v4 uint64
@@ -22758,14 +23270,14 @@ deliver:
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v4
-			pc = unsafe.Add(pc, 24)
+			pc = unsafe.Add(pc, 16)
 			goto dispatch
 		l855_6:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = acc
-			pc = unsafe.Add(pc, 24)
+			pc = unsafe.Add(pc, 16)
 			goto dispatch
 		}
-	case 40: // BAndK
+	case 39: // BAnd
 		{
 			var v1 bool
 			var v4 uint64
@@ -22784,7 +23296,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 41: // BOr
+	case 40: // BAndK
 		{
 			var v1 bool
 			var v4 uint64
@@ -22803,7 +23315,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 42: // BOrK
+	case 41: // BOr
 		{
 			var v1 bool
 			var v4 uint64
@@ -22822,7 +23334,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 43: // BXor
+	case 42: // BOrK
 		{
 			var v1 bool
 			var v4 uint64
@@ -22841,7 +23353,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 44: // BXorK
+	case 43: // BXor
 		{
 			var v1 bool
 			var v4 uint64
@@ -22860,7 +23372,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 45: // Shl
+	case 44: // BXorK
 		{
 			var v1 bool
 			var v4 uint64
@@ -22879,7 +23391,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 46: // ShlK
+	case 45: // Shl
 		{
 			var v1 bool
 			var v4 uint64
@@ -22898,7 +23410,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 47: // Shr
+	case 46: // ShlK
 		{
 			var v1 bool
 			var v4 uint64
@@ -22917,7 +23429,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 48: // ShrK
+	case 47: // Shr
 		{
 			var v1 bool
 			var v4 uint64
@@ -22936,7 +23448,7 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
-	case 49: // BNot
+	case 48: // ShrK
 		{
 			var v1 bool
 			var v4 uint64
@@ -22948,9 +23460,28 @@ deliver:
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v4
-			pc = unsafe.Add(pc, 16)
+			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		l875_6:
+			*at64(fp, 8+8*int64(*at16(pc, 4))) = acc
+			pc = unsafe.Add(pc, 24)
+			goto dispatch
+		}
+	case 49: // BNot
+		{
+			var v1 bool
+			var v4 uint64
+			var v2 uint32
+			v1 = (uint32(acc>>32) == 0xfffb0007)
+			if !v1 {
+				goto l877_6
+			}
+			v2 = uint32(acc)
+			v4 = uint64(*at64(base, int64(v2)+8))
+			*at64(fp, 8+8*int64(*at16(pc, 4))) = v4
+			pc = unsafe.Add(pc, 16)
+			goto dispatch
+		l877_6:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = acc
 			pc = unsafe.Add(pc, 16)
 			goto dispatch
@@ -22989,21 +23520,21 @@ deliver:
 			var v2 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l889_7
+				goto l891_7
 			}
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			v5 = v4
-			goto l889_9
-		l889_7:
+			goto l891_9
+		l891_7:
 			v5 = acc
-		l889_9:
+		l891_9:
 			v6 = (uint32(v5>>32)-0xfffb0030 < 2)
 			v7 = !v6
 			cond = v7
-			goto l888
+			goto l890
 		}
-	l888:
+	l890:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -23036,21 +23567,21 @@ deliver:
 			var v2 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l891_7
+				goto l893_7
 			}
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			v5 = v4
-			goto l891_9
-		l891_7:
+			goto l893_9
+		l893_7:
 			v5 = acc
-		l891_9:
+		l893_9:
 			v6 = (uint32(v5>>32)-0xfffb0030 < 2)
 			v7 = !v6
 			cond = v7
-			goto l890
+			goto l892
 		}
-	l890:
+	l892:
 		if distance := int64(*at32(pc, 28)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 24) + 1; count != 0 {
@@ -23083,21 +23614,21 @@ deliver:
 			var v2 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l893_7
+				goto l895_7
 			}
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			v5 = v4
-			goto l893_9
-		l893_7:
+			goto l895_9
+		l895_7:
 			v5 = acc
-		l893_9:
+		l895_9:
 			v6 = (uint32(v5>>32)-0xfffb0030 < 2)
 			v7 = !v6
 			cond = v7
-			goto l892
+			goto l894
 		}
-	l892:
+	l894:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -23130,21 +23661,21 @@ deliver:
 			var v2 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l895_7
+				goto l897_7
 			}
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			v5 = v4
-			goto l895_9
-		l895_7:
+			goto l897_9
+		l897_7:
 			v5 = acc
-		l895_9:
+		l897_9:
 			v6 = (uint32(v5>>32)-0xfffb0030 < 2)
 			v7 = !v6
 			cond = v7
-			goto l894
+			goto l896
 		}
-	l894:
+	l896:
 		if distance := int64(*at32(pc, 28)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 24) + 1; count != 0 {
@@ -23177,21 +23708,21 @@ deliver:
 			var v2 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l897_7
+				goto l899_7
 			}
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			v5 = v4
-			goto l897_9
-		l897_7:
+			goto l899_9
+		l899_7:
 			v5 = acc
-		l897_9:
+		l899_9:
 			v6 = (uint32(v5>>32)-0xfffb0030 < 2)
 			v7 = !v6
 			cond = v7
-			goto l896
+			goto l898
 		}
-	l896:
+	l898:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -23224,21 +23755,21 @@ deliver:
 			var v2 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l899_7
+				goto l901_7
 			}
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			v5 = v4
-			goto l899_9
-		l899_7:
+			goto l901_9
+		l901_7:
 			v5 = acc
-		l899_9:
+		l901_9:
 			v6 = (uint32(v5>>32)-0xfffb0030 < 2)
 			v7 = !v6
 			cond = v7
-			goto l898
+			goto l900
 		}
-	l898:
+	l900:
 		if distance := int64(*at32(pc, 28)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 24) + 1; count != 0 {
@@ -23271,21 +23802,21 @@ deliver:
 			var v2 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l901_7
+				goto l903_7
 			}
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			v5 = v4
-			goto l901_9
-		l901_7:
+			goto l903_9
+		l903_7:
 			v5 = acc
-		l901_9:
+		l903_9:
 			v6 = (uint32(v5>>32)-0xfffb0030 < 2)
 			v7 = !v6
 			cond = v7
-			goto l900
+			goto l902
 		}
-	l900:
+	l902:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -23318,21 +23849,21 @@ deliver:
 			var v2 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l903_7
+				goto l905_7
 			}
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			v5 = v4
-			goto l903_9
-		l903_7:
+			goto l905_9
+		l905_7:
 			v5 = acc
-		l903_9:
+		l905_9:
 			v6 = (uint32(v5>>32)-0xfffb0030 < 2)
 			v7 = !v6
 			cond = v7
-			goto l902
+			goto l904
 		}
-	l902:
+	l904:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -23365,21 +23896,21 @@ deliver:
 			var v2 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l905_7
+				goto l907_7
 			}
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			v5 = v4
-			goto l905_9
-		l905_7:
+			goto l907_9
+		l907_7:
 			v5 = acc
-		l905_9:
+		l907_9:
 			v6 = (uint32(v5>>32)-0xfffb0030 < 2)
 			v7 = !v6
 			cond = v7
-			goto l904
+			goto l906
 		}
-	l904:
+	l906:
 		if distance := int64(*at32(pc, 12)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 8) + 1; count != 0 {
@@ -23412,21 +23943,21 @@ deliver:
 			var v2 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l907_7
+				goto l909_7
 			}
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			v5 = v4
-			goto l907_9
-		l907_7:
+			goto l909_9
+		l909_7:
 			v5 = acc
-		l907_9:
+		l909_9:
 			v6 = (uint32(v5>>32)-0xfffb0030 < 2)
 			v7 = !v6
 			cond = v7
-			goto l906
+			goto l908
 		}
-	l906:
+	l908:
 		if distance := int64(*at32(pc, 20)) - 0x40000000; cond == (distance&1 == 0) {
 			if n = distance &^ 1; n > 0 {
 				if count := *at16(pc, 16) + 1; count != 0 {
@@ -23459,25 +23990,6 @@ deliver:
 			var v2 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l909_6
-			}
-			v2 = uint32(acc)
-			v4 = uint64(*at64(base, int64(v2)+8))
-			*at64(fp, 8+8*int64(*at16(pc, 4))) = v4
-			pc = unsafe.Add(pc, 24)
-			goto dispatch
-		l909_6:
-			*at64(fp, 8+8*int64(*at16(pc, 4))) = acc
-			pc = unsafe.Add(pc, 24)
-			goto dispatch
-		}
-	case 73: // ConcatK
-		{
-			var v1 bool
-			var v4 uint64
-			var v2 uint32
-			v1 = (uint32(acc>>32) == 0xfffb0007)
-			if !v1 {
 				goto l911_6
 			}
 			v2 = uint32(acc)
@@ -23490,6 +24002,25 @@ deliver:
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
 		}
+	case 73: // ConcatK
+		{
+			var v1 bool
+			var v4 uint64
+			var v2 uint32
+			v1 = (uint32(acc>>32) == 0xfffb0007)
+			if !v1 {
+				goto l913_6
+			}
+			v2 = uint32(acc)
+			v4 = uint64(*at64(base, int64(v2)+8))
+			*at64(fp, 8+8*int64(*at16(pc, 4))) = v4
+			pc = unsafe.Add(pc, 24)
+			goto dispatch
+		l913_6:
+			*at64(fp, 8+8*int64(*at16(pc, 4))) = acc
+			pc = unsafe.Add(pc, 24)
+			goto dispatch
+		}
 	case 74: // ConcatAll
 	case 75: // Len
 		{
@@ -23498,14 +24029,14 @@ deliver:
 			var v2 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l914_6
+				goto l916_6
 			}
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v4
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
-		l914_6:
+		l916_6:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = acc
 			pc = unsafe.Add(pc, 24)
 			goto dispatch
@@ -23528,14 +24059,14 @@ deliver:
 			var v2 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l919_6
+				goto l921_6
 			}
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v4
 			pc = unsafe.Add(pc, 96)
 			goto dispatch
-		l919_6:
+		l921_6:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = acc
 			pc = unsafe.Add(pc, 96)
 			goto dispatch
@@ -23557,14 +24088,14 @@ deliver:
 			var v2 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l924_6
+				goto l926_6
 			}
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v4
 			pc = unsafe.Add(pc, 32)
 			goto dispatch
-		l924_6:
+		l926_6:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = acc
 			pc = unsafe.Add(pc, 32)
 			goto dispatch
@@ -23576,14 +24107,14 @@ deliver:
 			var v2 uint32
 			v1 = (uint32(acc>>32) == 0xfffb0007)
 			if !v1 {
-				goto l926_6
+				goto l928_6
 			}
 			v2 = uint32(acc)
 			v4 = uint64(*at64(base, int64(v2)+8))
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = v4
 			pc = unsafe.Add(pc, 32)
 			goto dispatch
-		l926_6:
+		l928_6:
 			*at64(fp, 8+8*int64(*at16(pc, 4))) = acc
 			pc = unsafe.Add(pc, 32)
 			goto dispatch

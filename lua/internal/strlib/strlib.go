@@ -29,7 +29,7 @@ var stringFunctions = []*lang.Root{
 	native.New("gmatch", gmatch),
 	native.New("gsub", gsub),
 	native.New("len", length, ops.OpStringLen),
-	native.New("lower", lower),
+	native.New("lower", lower, ops.OpLower),
 	native.New("match", match, ops.OpMatch2, ops.OpMatch3),
 	native.New("pack", pack),
 	native.New("packsize", packSize),
@@ -37,7 +37,7 @@ var stringFunctions = []*lang.Root{
 	native.New("reverse", reverse),
 	native.New("sub", sub, ops.OpSub2, ops.OpSub3),
 	native.New("unpack", unpack),
-	native.New("upper", upper),
+	native.New("upper", upper, ops.OpUpper),
 }
 
 // OpenString makes the string module, apart from dump, and gives strings their metatable.

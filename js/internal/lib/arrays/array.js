@@ -68,9 +68,16 @@ function arrayFrom(items, f, thisArg) {
 	if (method != null) {
 		if (typeof method !== "function") $arrayBadCallback(method);
 		result = this === $arrayConstructor ? [] : $arrayOfClass(this);
-		for (const v of $started($call(method, items))) {
-			$DefineElem(result, n, f === undefined ? v : $call(f, thisArg, v, n));
-			n++;
+		const iterator = $call(method, items);
+		$RequireObject(iterator, "Result of the Symbol.iterator method is not an object");
+		if (this === $arrayConstructor && f === undefined) return $appendRest(result, iterator);
+		const next = iterator.next;
+		for (let v; !$IsAbsent(v = $stepValue(iterator, next)); n++) {
+			try {
+				$DefineElem(result, n, f === undefined ? v : $call(f, thisArg, v, n));
+			} catch (error) {
+				throw $closedBy(iterator, error);
+			}
 		}
 	} else {
 		const o = $ToObject(items), length = $LengthOf(o);

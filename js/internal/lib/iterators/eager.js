@@ -25,12 +25,9 @@ function appendEach(array, iterable) { $appendRest(array, $iteratorOfIterable(it
 
 function appendRest(array, iterator) {
   const next = iterator.next;
-  for (;;) {
-    const result = $call(next, iterator);
-    $RequireObject(result, "Iterator result is not an object");
-    if (result.done) return array;
-    $Append(array, result.value);
-  }
+  if ($appendCollected(array, iterator, next)) return array;
+  for (let value; !$IsAbsent(value = $stepValue(iterator, next)); ) $Append(array, value);
+  return array;
 }
 
 // firstWhere returns the first value for which the truth of f is the wanted one, and closes the iterator. Otherwise it returns $absent.

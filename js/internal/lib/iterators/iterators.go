@@ -67,6 +67,9 @@ func init() {
 	native.Helper("isIterator", func(c native.Call) lang.Value {
 		return lang.Bool(object.OrdinaryHasInstance(c.T, constructor.Value(c.T), c.Arg(0)))
 	})
+	native.Helper("appendCollected", func(c native.Call) lang.Value {
+		return lang.Bool(object.AppendCollected(c.T, object.Of(c.T, c.Arg(0)), c.Arg(1), c.Arg(2)))
+	})
 	native.Helper("ownKeysOf", ownKeys)
 	native.Helper("isEnumerable", func(c native.Call) lang.Value {
 		key := object.ToKey(c.T, c.Arg(1))

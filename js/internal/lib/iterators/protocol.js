@@ -14,9 +14,10 @@ function stepResult(iterator, next) {
   return result;
 }
 
-// stepValue returns $absent at the end. Its site sees every kind of iterator, so the one whose next is in Go gets another, where that is inlined.
+// stepValue returns $absent at the end. Its site sees every kind of iterator, so those whose next is in Go get others, where that is inlined.
 function stepValue(iterator, next) {
-  const result = next === $arrayIteratorNext ? $call($arrayIteratorNext, iterator) : $call(next, iterator);
+  const result = next === $arrayIteratorNext ? $call($arrayIteratorNext, iterator)
+    : next === $stringIteratorNext ? $call($stringIteratorNext, iterator) : $call(next, iterator);
   $RequireObject(result, "Iterator result is not an object");
   return result.done ? $absent : result.value;
 }

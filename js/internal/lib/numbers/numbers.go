@@ -25,7 +25,7 @@ var numberClass = native.Class{
 		predicate("isNaN", math.IsNaN, ops.OpNumberIsNaN),
 		predicate("isSafeInteger", func(f float64) bool { return isInteger(f) && math.Abs(f) <= object.MaxLength }),
 		native.Method("parseFloat", 1, parseFloat).As(floatParser),
-		native.Method("parseInt", 2, parseInt).As(intParser),
+		native.Method("parseInt", 2, parseInt, ops.OpParseInt, ops.OpParseIntIn).As(intParser),
 		native.Number("MAX_VALUE", math.MaxFloat64),
 		native.Number("MIN_VALUE", math.SmallestNonzeroFloat64),
 		native.Number("NaN", math.NaN()),

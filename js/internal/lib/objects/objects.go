@@ -38,6 +38,7 @@ func Install(t *lang.Thread) {
 		class.Install(t)
 	}
 	installSuspendingFunctions(t)
+	installTrapCalls(t)
 	stackAccessor.Make(t)
 	for i := range errorClasses {
 		errorClasses[i].Install(t)

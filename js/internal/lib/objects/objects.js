@@ -27,6 +27,26 @@ function boundWithOne(...args) {
   return $call($GetCapture($callee, 1), $GetCapture($callee, 2), $GetCapture($callee, 3), ...$pack);
 }
 
+// Operations call these on a proxy whose handler has the trap as a data property.
+
+function callGetTrap(key) {
+  const target = $Slot(this, 3), handler = $Slot(this, 4);
+  const value = $call(handler.get, handler, target, key, this);
+  $checkTrapped(target, key, value, true);
+  return value;
+}
+
+function callSetTrap(key, value) {
+  const target = $Slot(this, 3), handler = $Slot(this, 4);
+  if (!$call(handler.set, handler, target, key, value, this)) return false;
+  $checkTrapped(target, key, value, false);
+  return true;
+}
+
+function callSetTrapStrictly(key, value) {
+  if (!$call($callSetTrap, this, key, value)) $refusedByTrap(this, key);
+}
+
 function objectGroupBy(items, keyOf) {
   if ($IsNullish(items)) throw $typeError("Object.groupBy called on null or undefined");
   if (typeof keyOf !== "function") throw $typeError(keyOf, " is not a function");

@@ -3,6 +3,7 @@ package objects
 import (
 	"github.com/porcini-vm/porcini/js/internal/native"
 	"github.com/porcini-vm/porcini/js/internal/object"
+	"github.com/porcini-vm/porcini/js/internal/ops"
 	"github.com/porcini-vm/porcini/lang"
 )
 
@@ -29,6 +30,27 @@ var (
 
 func init() {
 	object.Exotics[object.ClassProxy], object.Exotics[object.ClassCallableProxy] = proxyMethods{}, proxyMethods{}
+	native.Helper("checkTrapped", checkTrapped, ops.OpCheckTrapped)
+	native.Helper("refusedByTrap", func(c native.Call) lang.Value {
+		return c.T.Complete(object.FailToSet(c.T, c.Arg(0), object.PrimitiveToKey(c.T, c.Arg(1))))
+	})
+}
+
+func installTrapCalls(t *lang.Thread) {
+	object.CallGetTrap.Set(t, object.NewFunction(t, script["callGetTrap"]))
+	object.CallSetTrap.Set(t, object.NewFunction(t, script["callSetTrap"]))
+	object.CallSetTrapStrictly.Set(t, object.NewFunction(t, script["callSetTrapStrictly"]))
+}
+
+// checkTrapped(target, key, value, given) is checkValue for a trap that an operation has called.
+func checkTrapped(c native.Call) lang.Value {
+	t, given := c.T, c.Arg(3).Is(lang.KindTrue)
+	p := trap{t: t, name: object.NameSet, subject: t.Keep(c.Arg(0)), asked: t.Keep(object.PrimitiveToKey(t, c.Arg(1)).Raw)}
+	if given {
+		p.name = object.NameGet
+	}
+	p.checkValue(t.Keep(c.Arg(2)), given)
+	return lang.Nil()
 }
 
 func newProxy(c native.Call) lang.Value {

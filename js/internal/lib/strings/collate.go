@@ -16,19 +16,8 @@ import (
 // The order is that of Unicode's root locale for Latin text, whatever locale is asked for: first by
 // letters, then by accents, and then lower case before upper. Other scripts go by code point.
 
-const (
-	asciiOrder = "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789abcdefghijklmnopqrstuvwxyz"
-	// Between the ranks of two ASCII characters there is room for all code points.
-	rankShift = 21
-)
-
-// ranks is zero for the characters that do not count.
-var ranks = func() (r [0x80]byte) {
-	for i, c := range []byte(asciiOrder) {
-		r[c], r[unicode.ToUpper(rune(c))] = byte(i+1), byte(i+1)
-	}
-	return r
-}()
+// rankShift leaves room for all code points between the ranks of two ASCII characters.
+const rankShift = 21
 
 // The letters that sort as others with an accent, though they do not decompose.
 const variants = "ßæœøłđðħ"
@@ -59,7 +48,7 @@ func localeCompare(c native.Call) lang.Value {
 	n := coerce(c) + c.StringArg(0).Len()
 	k := collationOf(c)
 	if a, b := this(c), c.Converted(0); k == (collation{}) && !a.IsWide() && !b.IsWide() {
-		if order, ok := compareASCII(c.T, a.Bytes(), b.Bytes()); ok {
+		if order := a.CollateASCII(c.T, b); order != object.Unordered {
 			return lang.Small(order)
 		}
 	}
@@ -68,23 +57,6 @@ func localeCompare(c native.Call) lang.Value {
 	a := k.keyOf(c.T, this(c))
 	b := k.keyOf(c.T, c.Converted(0))
 	return lang.Small(cmp.Or(slices.Compare(a.letters, b.letters), slices.Compare(a.accents, b.accents), slices.Compare(a.cases, b.cases)))
-}
-
-// compareASCII declines if a character that does not count makes the difference.
-func compareASCII(t *lang.Thread, a, b []byte) (order int, ok bool) {
-	n := min(len(a), len(b))
-	for i, x := range a[:n] {
-		t.Charge(1)
-		switch y := b[i]; {
-		case x == y:
-		case ranks[x] != ranks[y] || ranks[x] == 0:
-			return cmp.Compare(ranks[x], ranks[y]), ranks[x] != 0 && ranks[y] != 0
-		case order == 0:
-			order = cmp.Compare(y, x)
-		}
-	}
-	ok = (len(a) == n || ranks[a[n]] != 0) && (len(b) == n || ranks[b[n]] != 0)
-	return cmp.Or(cmp.Compare(len(a), len(b)), order), ok
 }
 
 // A sortKey has the weights of a string at each level.
@@ -113,7 +85,7 @@ func (k collation) keyOf(t *lang.Thread, s object.String) (key sortKey) {
 	return key
 }
 
-func rankOf(c byte) rune { return rune(ranks[c]) << rankShift }
+func rankOf(c byte) rune { return rune(object.Rank(c)) << rankShift }
 
 func (key *sortKey) addNumber(digits string) {
 	key.letters = append(key.letters, rankOf('0'), rune(len(digits)))
@@ -132,7 +104,7 @@ func (key *sortKey) add(r rune) {
 		key.letters, key.accents, key.cases = append(key.letters, weight), append(key.accents, 0), append(key.cases, isUpper)
 	}
 	switch {
-	case r < 0x80 && ranks[r] != 0:
+	case r < 0x80 && object.Rank(byte(r)) != 0:
 		letter(rankOf(byte(r)))
 	case unicode.In(r, unicode.Cc, unicode.Cf):
 	case strings.ContainsRune(accentOrder, r):

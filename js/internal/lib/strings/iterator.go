@@ -10,6 +10,7 @@ import (
 var iteratorPrototype, iteratorMethod, iteratorNext = object.NewIntrinsic(), object.NewIntrinsic(), object.NewIntrinsic()
 
 func init() {
+	native.Share("stringIteratorNext", iteratorNext)
 	object.IteratesByPoint = func(t *lang.Thread) bool {
 		iterators := iteratorPrototype.Object(t)
 		closer, _, _ := iterators.Lookup(t, object.NameReturn.Key(t))

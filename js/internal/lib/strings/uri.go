@@ -1,7 +1,6 @@
 package strings
 
 import (
-	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -9,6 +8,7 @@ import (
 	"github.com/porcini-vm/porcini/js/internal/native"
 	"github.com/porcini-vm/porcini/js/internal/object"
 	"github.com/porcini-vm/porcini/lang"
+	"github.com/porcini-vm/porcini/lang/floats"
 )
 
 const (
@@ -18,22 +18,36 @@ const (
 )
 
 var uriFunctions = []native.Member{
-	rewriter("decodeURI", isNotPercent, func(r *rewriting) { r.decode(reserved) }),
-	rewriter("decodeURIComponent", isNotPercent, func(r *rewriting) { r.decode("") }),
+	rewriter("decodeURI", allButPercent, func(r *rewriting) { r.decode(reserved) }),
+	rewriter("decodeURIComponent", allButPercent, func(r *rewriting) { r.decode("") }),
 	rewriter("encodeURI", alphanumericOr(marks+reserved), (*rewriting).encode),
 	rewriter("encodeURIComponent", alphanumericOr(marks), (*rewriting).encode),
 	rewriter("escape", alphanumericOr("_@*+-./"), (*rewriting).escape),
-	rewriter("unescape", isNotPercent, (*rewriting).unescape),
+	rewriter("unescape", allButPercent, (*rewriting).unescape),
 }
 
-func isNotPercent(u uint16) bool { return u != '%' }
+// A unitSet has a place for each ASCII character, and then one for all other units.
+type unitSet [utf8.RuneSelf + 1]bool
 
-func alphanumericOr(others string) func(uint16) bool {
-	var stays [utf8.RuneSelf]bool
-	for c := range byte(utf8.RuneSelf) {
-		stays[c] = c-'0' <= 9 || (c|0x20)-'a' < 26 || strings.IndexByte(others, c) >= 0
+var allButPercent = func() *unitSet {
+	var set unitSet
+	for c := range set {
+		set[c] = c != '%'
 	}
-	return func(u uint16) bool { return u < utf8.RuneSelf && stays[u] }
+	return &set
+}()
+
+func alphanumericOr(others string) *unitSet {
+	var set unitSet
+	for c := range byte(utf8.RuneSelf) {
+		set[c] = c-'0' <= 9 || (c|0x20)-'a' < 26 || strings.IndexByte(others, c) >= 0
+	}
+	return &set
+}
+
+// countIn returns how many of the first units are in set.
+func countIn[Unit byte | uint16](t *lang.Thread, set *unitSet, units []Unit) int {
+	return object.Span(t, 0, len(units), func(i int) bool { return set[min(units[i], utf8.RuneSelf)] })
 }
 
 // A rewriting is a pass over a string. It reaches no safepoint.
@@ -45,14 +59,16 @@ type rewriting struct {
 }
 
 // rewriter declares a function that copies the units which stay, and leaves each other to step, which moves on.
-func rewriter(name string, stays func(uint16) bool, step func(*rewriting)) native.Member {
+func rewriter(name string, stays *unitSet, step func(*rewriting)) native.Member {
 	return native.Method(name, 1, func(c native.Call) lang.Value {
 		s := c.StringArg(0)
 		r := rewriting{Builder: object.NewBuilder(c.T), t: c.T, s: s}
 		for n := s.Len(); ; step(&r) {
 			start := r.at
-			for ; r.at < n && stays(s.At(r.at)); r.at++ {
-				c.T.Charge(1)
+			if s.IsWide() {
+				r.at += countIn(c.T, stays, s.Units()[start:])
+			} else {
+				r.at += countIn(c.T, stays, s.Bytes()[start:])
 			}
 			if c.T.Charge(1); start == 0 && r.at == n {
 				return s.Value()
@@ -74,20 +90,25 @@ func (r *rewriting) writeHex(prefix string, b byte) {
 
 // readHex moves past a prefix and n digits if those come next, and returns their value, or else -1.
 func (r *rewriting) readHex(prefix string, n int) int {
-	var room [6]byte
-	text := room[:0]
-	for i := r.at; i < min(r.at+len(prefix)+n, r.s.Len()); i++ {
-		text = append(text, byte(min(r.s.At(i), 0xFF)))
-	}
-	if len(text) < len(prefix)+n || string(text[:len(prefix)]) != prefix {
+	digits := r.at + len(prefix)
+	if digits+n > r.s.Len() {
 		return -1
 	}
-	value, err := strconv.ParseUint(string(text[len(prefix):]), 16, 16)
-	if err != nil {
-		return -1
+	for i := range len(prefix) {
+		if r.s.At(r.at+i) != uint16(prefix[i]) {
+			return -1
+		}
 	}
-	r.at += len(text)
-	return int(value)
+	value := 0
+	for i := range n {
+		digit := floats.DigitValue(byte(min(r.s.At(digits+i), 0xFF)))
+		if digit >= 16 {
+			return -1
+		}
+		value = value*16 + digit
+	}
+	r.at = digits + n
+	return value
 }
 
 func (r *rewriting) encode() {

@@ -64,13 +64,18 @@ func option(c native.Call, name object.Name) lang.Value {
 const invalidCharacter = "InvalidCharacterError"
 
 // bytesOf returns the units of the first argument, which must each fit a byte, but for those that are skipped.
+// They are valid until the next safepoint.
 func bytesOf(c native.Call, skipped string) []byte {
 	requireArgument(c)
 	n := c.StringArg(0).Len()
 	// That is for these bytes, and for the pieces of the result.
 	c.T.Reserve(4 * n)
+	s := c.Converted(0)
+	if !s.IsWide() && n <= lang.Stride && !strings.ContainsAny(s.View(), skipped) {
+		return s.Bytes()
+	}
 	data := make([]byte, 0, n)
-	for s, i := c.Converted(0), 0; i < n; i++ {
+	for i := range n {
 		if c.T.Charge(1); s.At(i) > 0xFF {
 			throwNamed(c.T, invalidCharacter, "Invalid character")
 		} else if u := byte(s.At(i)); u > ' ' || strings.IndexByte(skipped, u) < 0 {
@@ -104,9 +109,7 @@ func atob(c native.Call) lang.Value {
 		if c.T.Charge(len(part)); err != nil {
 			return throwNamed(c.T, invalidCharacter, "The string to be decoded is not correctly encoded")
 		}
-		for _, x := range data {
-			b.Unit(uint16(x))
-		}
+		b.Latin1(data)
 	}
 	return b.Done()
 }
