@@ -50,6 +50,8 @@ func ParseNumber(t *lang.Thread, s String) float64 {
 	if !s.IsWide() {
 		if f, n := parsePlain(s.View()); n == s.Len() {
 			return f
+		} else if first := s.At(0); first > '9' && first != 'I' {
+			return math.NaN()
 		}
 	}
 	text := s.Numeral(t, true)

@@ -214,6 +214,6 @@ func spreadArray(t *thread, c inheritedCache, o object.Object) (value, bool) {
 //porcini:boundary
 func spreadAny(t *thread, iterable value) lang.Tail {
 	array := object.Hold(t, object.NewArray(t))
-	object.AppendAll(t, array.Object(), iterable)
+	t.Complete(appendAll(t, array.Get(), iterable))
 	return packAny(t, array.Release())
 }

@@ -17,7 +17,7 @@ const words = ["", "a", "A", "b", "B", "ab", "Ab", "aB", "a b", "a_b", "a1", "a\
 check("localeCompare", words, (a) => words.map((b) => a.localeCompare(b)));
 check("trim", ["", " ", " \t\n\v\f\r", " a", "a ", " a b ", "\x08a\x0e", "\xa0a\ufeff", ` ${"w".repeat(50)} `, ` ${long} `, 5], (s) => JSON.stringify(s.trim()));
 
-const loose = [0, -0, 1, 1.5, NaN, 16, true, false, null, undefined, "", " ", "0", "1", " 1 ", "1.5", "0x10", "x", "é", "\xa01", rope, 1n, [1], Symbol.iterator];
+const loose = [0, -0, 1, 1.5, NaN, 16, true, false, null, undefined, "", " ", "0", "1", " 1 ", "1.5", "0x10", "x", Infinity, "Infinity", "é", "\xa01", rope, 1n, [1], Symbol.iterator];
 check("loose", loose, (a) => loose.map((b) => +(a == b)).join(""));
 
 const object = {}, half = 0.5, needles = [1, 0, -0, 2, NaN, 1.5, "a", "ab", "abcdefghi", "é", rope, long, slice, "k".repeat(59), object, null, undefined, true, 1n];
@@ -33,7 +33,9 @@ const sources = [{ a: 1, b: 2 }, { b: 3, é: 4, z: 5 }, {}, { a: 1, [symbol]: 2 
 const describe = (o) => JSON.stringify([Object.getOwnPropertyDescriptors(o), o[symbol]]);
 // Each source gets sites of its own, and then all share some.
 const copiers = ["({ ...o })", "({ z: 0, a: 0, ...o, y: 1 })", "({ ...{ a: 9, m: 8 }, ...o })", "({ get a() { return 0; }, ...o })", "(({ a, é, ...rest }) => rest)(o)",
-  "(({ ...rest }) => rest)(o)", "(({ 0: first, ['b' + '']: b, ...rest }) => rest)(o)"];
+  "Object.assign({}, o)", "Object.assign({}, o, { a: 7, w: 8 })", "Object.assign(Object.create(Object.freeze({ b: 0 })), o)",
+  "Object.assign(Object.create({ set a(v) { this.seen = v; } }), o)", "Object.assign(Object.create(Object.freeze([])), o, { length: 1 })",
+  "Object.assign(Object.create([]), o, { length: 1 })", "(({ ...rest }) => rest)(o)", "(({ 0: first, ['b' + '']: b, ...rest }) => rest)(o)"];
 for (const copier of copiers) {
   const shared = new Function("o", `return ${copier}`);
   check(copier, sources.map((o, i) => [o, new Function("o", `return ${copier} // ${i}`)]), ([o, own]) => [describe(own(o)), describe(shared(o))]);
@@ -45,7 +47,7 @@ const iterables = [() => new Set([1, undefined, "a"]), () => new Set(), () => ne
   () => { const s = new Set([1, 2]), it = s.values(); it.next(); s.clear(); s.add(6); return it; },
   () => { const it = new Set([1]).values(); it.next(); it.next(); return it; },
   () => Object.assign(new Set([1]).values(), { next: new Map().keys().next }), () => ({ [Symbol.iterator]: () => 1 })];
-check("spread", iterables, (make) => JSON.stringify([[0, ...make(), 9], Array.from(make()), Array.from(make(), (x, i) => [i, x])]));
+check("spread", iterables, (make) => JSON.stringify([[0, ...make(), 9], Array.of(...make()), Array.from(make()), Array.from(make(), (x, i) => [i, x])]));
 check("used up", [new Set([1, 2])], (s) => { const it = s.values(), all = [...it]; s.add(3); const { done } = it.next(); s.delete(3); return [all, done]; });
 check("closed", [0, 1], (at) => {
   let closed = 0;

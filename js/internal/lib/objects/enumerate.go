@@ -114,7 +114,9 @@ func assignSimply(t *lang.Thread, target, source object.Object) bool {
 	if !ok {
 		return false
 	}
-	t.Work(names.Len())
+	if t.Work(names.Len()); copyWhole(t, target, source) {
+		return true
+	}
 	for table, i := source.Shape().Table(t), 0; i < names.Len(); i++ {
 		key := lang.String{Ref: t.Follow(table.Key(hashtable.First + hashtable.Entry(i)*hashtable.Step))}
 		if !setSimply(t, target, key, ops.NthValue(source, table, i)) {
@@ -122,6 +124,34 @@ func assignSimply(t *lang.Thread, target, source object.Object) bool {
 		}
 	}
 	return true
+}
+
+// copyWhole gives an empty target the shape and the values of source, if assigning those one by one would.
+func copyWhole(t *lang.Thread, target, source object.Object) bool {
+	s := source.Shape()
+	if target.Shape().Count() != 0 || s.Flags() != target.Shape().Flags() || s.LastSlot() < 0 || int(s.LastSlot()) >= target.Size() {
+		return false
+	}
+	for key, a := range s.Keys(t) {
+		if a != 0 || mayInherit(t, target, key) {
+			return false
+		}
+	}
+	for i := range s.Count() {
+		target.SetReserved(i, source.Reserved(i))
+	}
+	target.Adopt(s)
+	return true
+}
+
+// mayInherit reports whether a prototype of o may have a say in an assignment to key.
+func mayInherit(t *lang.Thread, o object.Object, key lang.String) bool {
+	for p := o.Parent(); !p.IsNull(); p = p.Parent() {
+		if t.Charge(1); p.Has(object.Exotic|object.FixedLength) || !p.Named(t, key).Is(lang.KindAbsent) {
+			return true
+		}
+	}
+	return false
 }
 
 func setSimply(t *lang.Thread, o object.Object, key lang.String, v lang.Value) bool {
@@ -135,15 +165,11 @@ func setSimply(t *lang.Thread, o object.Object, key lang.String, v lang.Value) b
 		}
 		next = object.Shapes.Extend(t, o.Shape(), key, 0, o.Size())
 	}
-	for p := o.Parent(); !p.IsNull(); p = p.Parent() {
-		if t.Charge(1); p.Has(object.ClassMask) || !p.Named(t, key).Is(lang.KindAbsent) {
-			return false
-		}
+	if next.IsNull() || mayInherit(t, o, key) {
+		return false
 	}
-	if !next.IsNull() {
-		o.Append(t, next, v)
-	}
-	return !next.IsNull()
+	o.Append(t, next, v)
+	return true
 }
 
 func fromEntries(c native.Call) lang.Value {
