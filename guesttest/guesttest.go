@@ -4,7 +4,8 @@
 //
 //	func TestCorpus(t *testing.T) { guesttest.Corpus(t, lua.Language, "testdata/corpus") }
 //
-// A [Batch] compares generated programs with another implementation. [Expand] makes very deep and very long ones.
+// [Steps] checks that all modes count the same steps. A [Batch] compares generated programs with another implementation.
+// [Expand] makes very deep and very long ones.
 package guesttest
 
 import (

@@ -13,6 +13,8 @@ import (
 var ErrStepLimit = errors.New("step limit exceeded")
 
 // CountsSteps reports whether steps are limited, so that all tiers must report the same Work.
+//
+//porcini:leaf fold
 func (t *Thread) CountsSteps() bool { return t.config.MaxSteps > 0 }
 
 func (t *Thread) stepsPerRun() int64 {

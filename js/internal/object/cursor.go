@@ -179,18 +179,22 @@ func cursorFor(t *lang.Thread, iterator, next lang.Value) (Cursor, bool) {
 // It declines unless the iterator is a Cursor that yields those, and next steps it.
 func AppendCollected(t *lang.Thread, array Object, iterator, next lang.Value) bool {
 	c, ok := cursorFor(t, iterator, next)
-	if !ok || c.Reserved(cursorCollection).IsNil() || Yields(c.Reserved(cursorYields).Small()) == Entries {
+	if !ok || Yields(c.Reserved(cursorYields).Small()) == Entries {
 		return false
 	}
+	first := c.Advance(t)
+	if first == 0 {
+		return true
+	}
 	held, cursor := Hold(t, array), Hold(t, c.Object)
-	most := array.Length() + c.Collection(t).Len()
+	most := array.Length() + min(c.Collection(t).Len(), int((c.Collection(t).table().End()-first)/hashtable.Step))
 	array.ReserveElements(t, most)
 	c = Cursor{cursor.Object()}
 	array = held.Done()
 	array.Grow(t, most)
 	source, values := c.Collection(t), c.Class() == ClassMapIterator && Yields(c.Reserved(cursorYields).Small()) == Items
 	room, start, n := array.Elements().Slice(), array.Length(), array.Length()
-	for h, e := source.table(), c.Advance(t); e != 0 && e < h.End(); e += hashtable.Step {
+	for h, e := source.table(), first; e < h.End(); e += hashtable.Step {
 		if v := h.Value(e); !v.IsNil() {
 			if !values {
 				v = h.Key(e)

@@ -26,6 +26,12 @@ const (
 // fewComputed is how many keys an object can have and still get a new shape for one that was computed.
 const fewComputed = 8
 
+// MayFollow reports whether an object of shape s may take a shape that exists for a computed key. Which exist depends on the
+// tier and on collections, and built-ins take other steps on a dictionary, so beyond fewComputed a step limit rules it out.
+func MayFollow(t *lang.Thread, s shape.Shape) bool {
+	return !t.CountsSteps() || s.Count() < fewComputed
+}
+
 // An Accessor is an immutable pair of a getter and a setter, each of which may be undefined.
 type Accessor struct{ lang.Ref }
 
@@ -178,7 +184,7 @@ func (o Object) put(t *lang.Thread, key Key, v lang.Value, a shape.Attributes, c
 
 func (o Object) putShaped(t *lang.Thread, key lang.String, v lang.Value, a shape.Attributes, computed bool) bool {
 	s := o.Shape()
-	if next := s.Successor(t, key, a, o.Size()); !next.IsNull() {
+	if next := s.Successor(t, key, a, o.Size()); !next.IsNull() && (!computed || MayFollow(t, s)) {
 		o.Append(t, next, v)
 		return true
 	}

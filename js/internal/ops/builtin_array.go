@@ -156,7 +156,12 @@ func argumentsSlice(t *thread, a object.Object, bounds lang.List) (value, bool) 
 	if !isArguments || !ok {
 		return lang.Nil(), false
 	}
-	return arrayFrom(t, max(end-start, 0), func(i int) value { return a.Argument(t, start+i) }), true
+	return PartOfArguments(t, a, start, max(end-start, 0)), true
+}
+
+// PartOfArguments returns an array of n elements of a, which are within its ArgumentsLength.
+func PartOfArguments(t *lang.Thread, a object.Object, start, n int) lang.Value {
+	return arrayFrom(t, n, func(i int) value { return a.Argument(t, start+i) })
 }
 
 // shortRange returns what the arguments of slice stand for, if they are integers and copying that takes no step.

@@ -213,6 +213,12 @@ func spreadArray(t *thread, c inheritedCache, o object.Object) (value, bool) {
 //porcini:op SpreadAll
 //porcini:boundary
 func spreadAny(t *thread, iterable value) lang.Tail {
+	// An array takes the same steps, whether or not the site's cache is full.
+	if object.IteratesByIndex(t, iterable) {
+		if pack, ok := packArray(t, object.Of(t, iterable)); ok {
+			return lang.Done(pack)
+		}
+	}
 	array := object.Hold(t, object.NewArray(t))
 	t.Complete(appendAll(t, array.Get(), iterable))
 	return packAny(t, array.Release())

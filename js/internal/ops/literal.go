@@ -65,7 +65,7 @@ func appendShort(t *thread, array value, source object.Object) bool {
 //porcini:op AppendAll
 //porcini:boundary
 func appendAll(t *thread, array, iterable value) lang.Tail {
-	if _, isArray := object.OfClass(t, iterable, object.ClassArray); !isArray && !iterable.Is(lang.KindString) {
+	if _, isArray := object.OfClass(t, iterable, object.ClassArray); !isArray && !iterable.In(object.StringKinds) {
 		return t.Invoke3(object.Callee(t, object.AppendEach.Value(t)), lang.Nil(), array, iterable)
 	}
 	object.AppendAll(t, object.Of(t, array), iterable)

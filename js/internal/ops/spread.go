@@ -26,6 +26,9 @@ func findCopy(t *thread, target, source object.Object, excluded value) (copyCach
 	}
 	var moves []value
 	for key, a := range c.Source.Keys(t) {
+		if a&object.IsAccessor != 0 {
+			return c, false
+		}
 		if a&object.Hidden != 0 || object.KeysOf(t, excluded).Contains(t, named(key.Value())) {
 			continue
 		}
@@ -33,7 +36,7 @@ func findCopy(t *thread, target, source object.Object, excluded value) (copyCach
 			c.After = object.Shapes.Extend(t, c.After, key, 0, shape.SizeFor(2*maxCopiedKeys))
 		}
 		to := c.After.Property(t, key)
-		if a&object.IsAccessor != 0 || to.Attributes() != 0 {
+		if to.Attributes() != 0 {
 			return c, false
 		}
 		moves = append(moves, lang.Small(int(c.Source.Find(t, key))), lang.Small(int(to.Slot())))

@@ -97,10 +97,13 @@ func getElemAny(t *thread, o, key value) lang.Tail {
 	return object.GetTail(t, kept.Release(), k)
 }
 
-// setUncached takes the writes that need no new shape or table, and break no assumption.
-//
 //porcini:op SetProp
 func setUncached(t *thread, o object.Object, key lang.String, v, _ value) bool {
+	return store(t, o, key, v, false)
+}
+
+// store takes the writes that need no new shape or table, and break no assumption.
+func store(t *thread, o object.Object, key lang.String, v value, computed bool) bool {
 	s, table, hash := o.Shape(), o.Hash(), key.Hash()
 	dictionary := s.Has(shape.Dictionary)
 	if s.Has(shape.Watched|object.Exotic) || dictionary && !o.Notes().IsNull() {
@@ -131,7 +134,7 @@ func setUncached(t *thread, o object.Object, key lang.String, v, _ value) bool {
 		return true
 	}
 	next := s.Successor(t, key, 0, o.Size())
-	if next.IsNull() {
+	if next.IsNull() || computed && !object.MayFollow(t, s) {
 		return false
 	}
 	o.Append(t, next, v)
@@ -150,9 +153,9 @@ func setPropAny(t *thread, o, key, v, strict value) lang.Tail {
 }
 
 //porcini:op SetElem
-func setByName(t *thread, o object.Object, key, v, strict value) bool {
+func setByName(t *thread, o object.Object, key, v, _ value) bool {
 	name, ok := nameOf(t, key)
-	return ok && setUncached(t, o, name, v, strict)
+	return ok && store(t, o, name, v, true)
 }
 
 //porcini:op SetElem static=strict

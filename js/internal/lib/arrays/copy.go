@@ -5,6 +5,7 @@ import (
 
 	"github.com/porcini-vm/porcini/js/internal/native"
 	"github.com/porcini-vm/porcini/js/internal/object"
+	"github.com/porcini-vm/porcini/js/internal/ops"
 	"github.com/porcini-vm/porcini/lang"
 )
 
@@ -23,6 +24,12 @@ func extract(c native.Call, start, n int) lang.Value {
 		result, values := newFilled(t, n)
 		copy(values, object.Of(t, c.This()).Elements().Slice()[start:])
 		return result
+	}
+	// Like the inline operation, this takes no step.
+	if o := object.Of(t, c.This()); c.This().Is(object.KindObject) && n < object.Bulk {
+		if length, ok := o.ArgumentsLength(t); ok && start+n <= length {
+			return ops.PartOfArguments(t, o, start, n)
+		}
 	}
 	result, l := keep(t, instantiate(t, constructor, n)), keep(t, c.This())
 	for i := range n {

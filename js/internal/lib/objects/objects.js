@@ -28,6 +28,7 @@ function boundWithOne(...args) {
 }
 
 // Operations call these on a proxy whose handler has the trap as a data property.
+// None calls another, as each must take the one step that a trap takes in Go.
 
 function callGetTrap(key) {
   const target = $Slot(this, 3), handler = $Slot(this, 4);
@@ -38,13 +39,13 @@ function callGetTrap(key) {
 
 function callSetTrap(key, value) {
   const target = $Slot(this, 3), handler = $Slot(this, 4);
-  if (!$call(handler.set, handler, target, key, value, this)) return false;
-  $checkTrapped(target, key, value, false);
-  return true;
+  if ($call(handler.set, handler, target, key, value, this)) $checkTrapped(target, key, value, false);
 }
 
 function callSetTrapStrictly(key, value) {
-  if (!$call($callSetTrap, this, key, value)) $refusedByTrap(this, key);
+  const target = $Slot(this, 3), handler = $Slot(this, 4);
+  if ($call(handler.set, handler, target, key, value, this)) $checkTrapped(target, key, value, false);
+  else $refusedByTrap(this, key);
 }
 
 function objectGroupBy(items, keyOf) {
