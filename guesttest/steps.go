@@ -27,7 +27,7 @@ func (m Mode) runLimited(t testing.TB, source porcini.Source, limit uint64) stop
 	}
 	_, err = c.Eval(t.Context(), source)
 	s := stop{out.String(), c.Usage().Steps, err}
-	if err := c.Close(); err != nil && !errors.Is(err, porcini.ErrStepLimit) {
+	if err := c.Close(); err != nil {
 		t.Error(err)
 	}
 	return s

@@ -98,7 +98,7 @@ func (f Function) CurrentHolder() Object {
 }
 
 // IsBare reports whether f has not needed an object for its properties.
-func (f Function) IsBare() bool { return f.Load(lang.AliasStorage, lang.Captures).IsNil() }
+func (f Function) IsBare() bool { return f.CurrentHolder().IsNull() }
 
 // Object returns the object with the properties of f.
 func (f Function) Object(t *lang.Thread) Object {

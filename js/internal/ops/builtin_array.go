@@ -267,14 +267,14 @@ func position(t *thread, a object.Object, v value) (int, bool) {
 	}
 	const few = 16
 	i, n := 0, a.Length()
-	isText := v.Is(lang.KindString) && object.StringLength(t, v) < object.Bulk
+	isShortString := v.Is(lang.KindString) && object.StringLength(t, v) < object.Bulk
 	// Go takes over at an element that may equal v in another form.
-	for ; n <= few && (isText || v.In(object.ByIdentity|1<<lang.KindSmall)); i++ {
+	for ; n <= few && (isShortString || v.In(object.ByIdentity|1<<lang.KindSmall)); i++ {
 		if i == n {
 			return -1, true
 		}
 		x := a.Elements().At(i)
-		if x == v || isText && x.Is(lang.KindString) && (lang.String{Ref: t.Follow(x)}).Equal(lang.String{Ref: t.Follow(v)}) {
+		if x == v || isShortString && x.Is(lang.KindString) && (lang.String{Ref: t.Follow(x)}).Equal(lang.String{Ref: t.Follow(v)}) {
 			return i, true
 		}
 		if x.In(1<<lang.KindFloat | 1<<object.KindText) {

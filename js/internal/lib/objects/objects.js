@@ -27,7 +27,7 @@ function boundWithOne(...args) {
   return $call($GetCapture($callee, 1), $GetCapture($callee, 2), $GetCapture($callee, 3), ...$pack);
 }
 
-// Operations call these on a proxy whose handler has the trap as a data property.
+// Operations call these on a proxy whose handler has the trap as a data property. Its slots 3 and 4 are ProxyTarget and ProxyHandler.
 // None calls another, as each must take the one step that a trap takes in Go.
 
 function callGetTrap(key) {

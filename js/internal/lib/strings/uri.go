@@ -1,6 +1,7 @@
 package strings
 
 import (
+	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -8,7 +9,6 @@ import (
 	"github.com/porcini-vm/porcini/js/internal/native"
 	"github.com/porcini-vm/porcini/js/internal/object"
 	"github.com/porcini-vm/porcini/lang"
-	"github.com/porcini-vm/porcini/lang/floats"
 )
 
 const (
@@ -90,25 +90,20 @@ func (r *rewriting) writeHex(prefix string, b byte) {
 
 // readHex moves past a prefix and n digits if those come next, and returns their value, or else -1.
 func (r *rewriting) readHex(prefix string, n int) int {
-	digits := r.at + len(prefix)
-	if digits+n > r.s.Len() {
+	var room [6]byte
+	text := room[:0]
+	for i := r.at; i < min(r.at+len(prefix)+n, r.s.Len()); i++ {
+		text = append(text, byte(min(r.s.At(i), 0xFF)))
+	}
+	if len(text) < len(prefix)+n || string(text[:len(prefix)]) != prefix {
 		return -1
 	}
-	for i := range len(prefix) {
-		if r.s.At(r.at+i) != uint16(prefix[i]) {
-			return -1
-		}
+	value, err := strconv.ParseUint(string(text[len(prefix):]), 16, 16)
+	if err != nil {
+		return -1
 	}
-	value := 0
-	for i := range n {
-		digit := floats.DigitValue(byte(min(r.s.At(digits+i), 0xFF)))
-		if digit >= 16 {
-			return -1
-		}
-		value = value*16 + digit
-	}
-	r.at = digits + n
-	return value
+	r.at += len(text)
+	return int(value)
 }
 
 func (r *rewriting) encode() {
